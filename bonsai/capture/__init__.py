@@ -1,0 +1,1 @@
+"""From a URL to Markdown. Nothing here touches the cache."""

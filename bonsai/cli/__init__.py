@@ -1,0 +1,1 @@
+"""The command line: routing, shared options and output."""

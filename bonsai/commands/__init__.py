@@ -1,0 +1,1 @@
+"""One module per command: flags in, one library call, a result out."""

@@ -1,0 +1,1 @@
+"""Settings, their layers, and the folders that Bonsai uses."""

@@ -1,0 +1,1 @@
+"""Entries on disk. The only code that writes a cache."""
