@@ -1,0 +1,25 @@
+"""Which part of a page is wanted, and what came of it. Cheap to import: a cache hit loads it."""
+
+from typing import NamedTuple
+
+QUERY_BUDGET = 1500
+"""The budget of a question that names none, in tokens."""
+
+
+class Selection(NamedTuple):
+    query: str | None = None
+    section: str | None = None
+    outline: bool = False
+    budget: int | None = None
+    offset: int = 0
+    """Where to continue: passages to skip for a query, and characters for anything else."""
+
+
+class Reading(NamedTuple):
+    content: str
+    """With a final newline it still fits the budget, marks and the way to continue included."""
+    next_command: str | None = None
+    omitted: str | None = None
+    """What was left out, in words."""
+    anchors: tuple[str, ...] = ()
+    """The sections that were asked for or found, best first."""
