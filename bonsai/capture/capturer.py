@@ -1,0 +1,130 @@
+"""The way in to capture: a URL goes in, and a clean page or a `FetchError` comes out."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from bonsai.capture.address import parse, shown
+from bonsai.capture.convert import cleaned, convert
+from bonsai.capture.deadline import Deadline
+from bonsai.capture.guard import Guard
+from bonsai.capture.html import Extraction
+from bonsai.capture.http.client import Client, Request
+from bonsai.capture.job import Job
+from bonsai.capture.offers import Guesses
+from bonsai.capture.records import Page, Response, Settings, SiteCapture, Validators
+from bonsai.errors import FetchError, ask
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from bonsai.capture.browser.renderer import Renderer
+
+
+class Capturer:
+    """One for a command or a batch. Thread-safe; `close` also interrupts captures under way.
+
+    `site_for(host)` gives a plugin's capture for that host, which is tried first. `executor`
+    runs the conversions, and may be a process pool.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        site_for: Callable[[str], SiteCapture | None] = lambda host: None,
+        executor: "Executor | None" = None,
+    ) -> None:
+        self._settings = settings
+        self._site_for = site_for
+        self._executor = executor
+        self._guard = Guard(settings.allow_hosts)
+        self._client = Client(self._guard, settings.max_bytes)
+        self._guesses = Guesses()
+        self._closed = threading.Event()
+        self._lock = threading.Lock()
+        self._renderer: Renderer | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            if self._renderer:
+                self._renderer.close()
+        self._client.close()
+
+    def capture(
+        self,
+        url: str,
+        *,
+        known: Validators | None = None,
+        rendered: bool = False,
+        may_follow: Callable[[str], bool] | None = None,
+    ) -> Page | None:
+        """The page at `url`, or None if it has not changed since `known`.
+
+        `may_follow` is asked about each other URL that the page leads to. A redirect that it
+        turns down raises `Declined`; offered Markdown that it turns down is left unread.
+        """
+        deadline = self._deadline()
+        if page := self._from_plugin(url, deadline):
+            return page
+        job = Job(self._client, self._convert, self._render, self._guesses, deadline, may_follow)
+        return job.rendered(url) if rendered else job.fetched(url, known or Validators())
+
+    def get(self, url: str) -> Response:
+        """A guarded GET under the same limits. Any status is returned."""
+        return self._client.get(Request(url), self._deadline())
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self._settings.timeout, self._closed)
+
+    def _from_plugin(self, url: str, deadline: Deadline) -> Page | None:
+        site = self._site_for(parse(url).host)
+        if site is None:
+            return None
+
+        def capture() -> Page | None:
+            page = site(url, lambda url: self._client.get(Request(url), deadline))
+            if page is not None and not page.markdown.strip():
+                raise ValueError("it returned an empty page")
+            return page and cleaned(page)
+
+        try:
+            return deadline.run(capture)
+        except FetchError:
+            raise
+        except (Exception, SystemExit) as error:
+            name = f"{site.__module__}.{getattr(site, '__qualname__', type(site).__name__)}"
+            raise FetchError(
+                f"The site plugin {name} failed on {shown(url)}: {shown(repr(error))}.",
+                ask("Report this to the plugin's author, or uninstall the plugin."),
+            ) from error
+
+    def _convert(self, response: Response, deadline: Deadline) -> Extraction:
+        if self._executor is None:
+            return deadline.run(lambda: convert(response, self._settings.converter))
+        from concurrent.futures import wait
+
+        future = self._executor.submit(convert, response, self._settings.converter)
+        try:
+            with deadline.paused():
+                while not (future.running() or future.done()):
+                    wait([future], deadline.tick())
+            while not future.done():
+                wait([future], deadline.tick())
+            return future.result()
+        finally:
+            future.cancel()
+
+    def _render(self, url: str, deadline: Deadline) -> Response:
+        from bonsai.capture.browser.renderer import Renderer
+
+        with self._lock:
+            deadline.remaining()  # No browser may start after `close`.
+            self._renderer = self._renderer or Renderer(self._guard, self._settings.max_bytes)
+        return self._renderer.render(url, deadline)

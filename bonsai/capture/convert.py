@@ -1,0 +1,42 @@
+"""From an answer's bytes to a clean page. All CPU and no I/O, so a worker process can run it."""
+
+from w3lib.encoding import html_to_unicode
+
+from bonsai.capture.html import Extraction, extract
+from bonsai.capture.media import kind_of, media_type, unreadable
+from bonsai.capture.records import Converter, Page, Response
+from bonsai.markdown import suspicious
+from bonsai.markdown.hygiene import clean, one_line
+
+
+def convert(response: Response, converter: Converter | None) -> Extraction:
+    found = _read(response, converter)
+    return found._replace(page=cleaned(found.page))
+
+
+def cleaned(page: Page) -> Page:
+    markdown = clean(page.markdown)
+    title = one_line(page.title)
+    notes = (*map(one_line, page.notes), *suspicious.notes(f"{title}\n\n{markdown}"))
+    return page._replace(title=title, markdown=markdown, notes=tuple(dict.fromkeys(notes)))
+
+
+def _read(response: Response, converter: Converter | None) -> Extraction:
+    kind, url = kind_of(response), response.url
+    if kind == "pdf":
+        from bonsai.capture.pdf import pdf_page
+
+        return Extraction(pdf_page(response.body, url), "content", None, None, None, None)
+    _, text = html_to_unicode(response.headers.get("content-type"), response.body, url=url)
+    if text.count("\0", 0, 1024) > 2:
+        raise unreadable(url, f"binary data sent as {media_type(response) or 'no type'}")
+    if kind == "html":
+        return extract(text, url, converter)
+    from bonsai.capture.text import says_not_found, text_page
+
+    text = clean(text)
+    page = text_page(text, url, kind)
+    if not text.strip():
+        return Extraction(page, "empty", None, None, None, None)
+    verdict = "not_found" if says_not_found(page) else "content"
+    return Extraction(page, verdict, None, None, None, None)

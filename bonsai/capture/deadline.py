@@ -1,0 +1,88 @@
+"""The one clock that every step of a capture runs against."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from bonsai.errors import FetchError, ask
+
+T = TypeVar("T")
+
+_TICK = 0.2
+
+
+class Deadline:
+    """Setting `cancelled` ends every wait on this deadline early."""
+
+    def __init__(self, seconds: float, cancelled: threading.Event | None = None) -> None:
+        self.seconds = seconds
+        self._cancelled = cancelled or threading.Event()
+        self._end = time.monotonic() + seconds
+        self._frozen: float | None = None
+
+    def remaining(self) -> float:
+        """Seconds left. Raises when there are none."""
+        if self._cancelled.is_set():
+            raise FetchError("The capture was interrupted.", ask("Run the command again."))
+        left = self._frozen or self._end - time.monotonic()
+        if left <= 0:
+            raise FetchError(
+                f"The capture timed out after {self.seconds:g} s.",
+                ask("Try again later, or allow more seconds with BONSAI_TIMEOUT."),
+            )
+        return left
+
+    def tick(self) -> float:
+        """How long to block before asking again, so that a cancellation is noticed."""
+        return min(self.remaining(), _TICK)
+
+    def share(self, fraction: float) -> "Deadline":
+        """A shorter deadline, for a step that the capture can do without."""
+        return Deadline(self.remaining() * fraction, self._cancelled)
+
+    def sleep(self, seconds: float) -> None:
+        self._cancelled.wait(min(seconds, self.remaining()))
+        self.remaining()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock while the capture only queues behind others."""
+        self._frozen = left = self.remaining()
+        try:
+            yield
+        finally:
+            self._end = time.monotonic() + left
+            self._frozen = None
+
+    @contextmanager
+    def turn(self, slots: threading.Semaphore) -> Iterator[None]:
+        """Hold one of `slots`. The wait for it is free."""
+        with self.paused():
+            while not slots.acquire(timeout=_TICK):
+                self.remaining()
+        try:
+            yield
+        finally:
+            slots.release()
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Do `work` that has no timeout of its own, and abandon it if time runs out."""
+        results: list[T] = []
+        errors: list[BaseException] = []
+
+        def attempt() -> None:
+            try:
+                results.append(work())
+            except BaseException as error:
+                errors.append(error)
+
+        # A daemon, so that abandoned work cannot keep the process alive.
+        worker = threading.Thread(target=attempt, daemon=True)
+        worker.start()
+        while worker.is_alive():
+            worker.join(self.tick())
+        if errors:
+            raise errors.pop()
+        return results[0]

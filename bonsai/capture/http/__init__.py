@@ -1,0 +1,1 @@
+"""Guarded HTTP, on requests."""

@@ -1,0 +1,128 @@
+"""A requests adapter whose sockets obey the guard and the deadline."""
+
+import http.client
+import io
+import socket
+import ssl
+import threading
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+import requests
+from requests.adapters import HTTPAdapter
+
+from bonsai.capture.address import Address
+from bonsai.capture.deadline import Deadline
+from bonsai.capture.guard import Guard
+from bonsai.capture.http import environment
+from bonsai.capture.http.hosts import REQUESTS_PER_HOST
+
+# urllib3 makes its connections itself, and has no way to hand them these.
+_sending: ContextVar[tuple[Guard, Deadline]] = ContextVar("sending")
+
+
+class Transport(HTTPAdapter):
+    """Used with no Session, which would follow redirects, keep cookies and read `.netrc`."""
+
+    def __init__(self, guard: Guard) -> None:
+        super().__init__(pool_connections=32, pool_maxsize=REQUESTS_PER_HOST)
+        self._guard = guard
+        self._proxies: dict[str, str | None] = {}
+        self._tls: ssl.SSLContext | None = None
+        self._lock = threading.Lock()
+
+    def open(
+        self, address: Address, request: requests.PreparedRequest, deadline: Deadline
+    ) -> requests.Response:
+        """Send `request`, and return once the headers are in."""
+        if address.origin not in self._proxies:
+            if proxy := environment.proxy_for(address.origin):
+                self._guard.check(address.host, address.port, deadline)
+            self._proxies[address.origin] = proxy
+        proxy = self._proxies[address.origin]
+        _sending.set((self._guard, deadline))
+        return self.send(
+            request, timeout=deadline.remaining(), proxies={"all": proxy} if proxy else {}
+        )
+
+    def get_connection_with_tls_context(
+        self, request: Any, verify: Any, proxies: Any = None, cert: Any = None
+    ) -> Any:
+        with self._lock:
+            pool = super().get_connection_with_tls_context(request, verify, proxies, cert)
+        pool.ConnectionCls = _adapted(type(pool).ConnectionCls, direct=not proxies)
+        return pool
+
+    def build_connection_pool_key_attributes(
+        self, request: Any, verify: Any, cert: Any = None
+    ) -> Any:
+        host, options = super().build_connection_pool_key_attributes(request, verify, cert)
+        if host["scheme"] == "https":
+            options["ssl_context"] = self._tls_context()
+        return host, options
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        if proxy.startswith("https:"):
+            options["proxy_ssl_context"] = self._tls_context()
+        return super().proxy_manager_for(proxy, **options)
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        """The shared context verifies. requests would load the bundle again per connection."""
+
+    def close(self) -> None:
+        # Clearing a manager leaves its sockets to the garbage collector.
+        with self._lock:
+            for manager in (self.poolmanager, *self.proxy_manager.values()):
+                for key in manager.pools.keys():  # noqa: SIM118 (the container has no __iter__)
+                    manager.pools[key].close()
+            super().close()
+
+    def _tls_context(self) -> ssl.SSLContext:
+        self._tls = self._tls or environment.tls_context()
+        return self._tls
+
+
+@cache
+def _adapted(connection: type, direct: bool) -> Any:
+    """`connection`, under the deadline. The user chose the proxy, so it may be private."""
+    bases = (_Guarded, connection) if direct else (connection,)
+    return type(connection.__name__, bases, {"response_class": _TimedResponse})
+
+
+class _Guarded:
+    _dns_host: str
+    port: int
+
+    def _new_conn(self) -> socket.socket:
+        guard, deadline = _sending.get()
+        return guard.connect(self._dns_host.strip("[]"), self.port, deadline)
+
+
+class _TimedResponse(http.client.HTTPResponse):
+    def __init__(self, sock: socket.socket, *args: Any, **options: Any) -> None:
+        super().__init__(sock, *args, **options)
+        self.fp = io.BufferedReader(_TimedReader(sock, self.fp, _sending.get()[1]))
+
+
+class _TimedReader(io.RawIOBase):
+    """A socket's own timeout starts again with each byte, so it never stops a slow drip."""
+
+    def __init__(self, sock: socket.socket, file: io.BufferedReader, deadline: Deadline) -> None:
+        self._sock = sock
+        self._file = file  # The socket stays open for as long as this does.
+        self._deadline = deadline
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while True:
+            self._sock.settimeout(self._deadline.tick())
+            with suppress(TimeoutError):
+                return self._sock.recv_into(buffer)
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()

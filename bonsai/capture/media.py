@@ -1,0 +1,78 @@
+"""Which kind of document an answer holds."""
+
+from posixpath import splitext
+from typing import Literal
+from urllib.parse import unquote
+
+from bonsai.capture.address import parse, shown
+from bonsai.capture.records import Response
+from bonsai.errors import FetchError, ask
+
+Kind = Literal["html", "markdown", "text", "json", "pdf"]
+
+_BY_TYPE: dict[str, Kind] = {
+    "application/json": "json",
+    "application/markdown": "markdown",
+    "application/pdf": "pdf",
+    "application/xhtml+xml": "html",
+    "text/html": "html",
+    "text/json": "json",
+    "text/markdown": "markdown",
+    "text/mdx": "markdown",
+    "text/plain": "text",
+    "text/x-markdown": "markdown",
+}
+_BY_SUFFIX: dict[str, Kind] = {
+    ".json": "json",
+    ".markdown": "markdown",
+    ".md": "markdown",
+    ".mdx": "markdown",
+    ".pdf": "pdf",
+    ".rst": "text",
+    ".txt": "text",
+}
+_UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
+
+
+def media_type(response: Response) -> str:
+    header = response.headers.get("content-type", "")
+    return header.partition(";")[0].partition(",")[0].strip().lower()
+
+
+def file_name(url: str) -> str:
+    return unquote(parse(url).path.rstrip("/").rpartition("/")[2])
+
+
+def suffix(url: str) -> str:
+    return splitext(file_name(url))[1].lower()
+
+
+def is_llms_txt(url: str) -> bool:
+    name = file_name(url).lower()
+    return name.startswith("llms") and name.endswith(".txt")
+
+
+def kind_of(response: Response) -> Kind:
+    """Raises for a type that Bonsai does not read, which the headers alone can show."""
+    declared = media_type(response)
+    kind = "json" if declared.endswith("+json") else _BY_TYPE.get(declared)
+    if kind == "text" or declared in _UNTYPED:
+        # File hosts send everything as plain text or as bytes, so the name says more.
+        named = "markdown" if is_llms_txt(response.url) else _BY_SUFFIX.get(suffix(response.url))
+        kind = named or kind or (None if declared else "html")
+    if kind is None:
+        raise unreadable(response.url, shown(declared))
+    if response.body.startswith(b"%PDF-"):
+        return "pdf"
+    # A catch-all route answers for a missing file with its HTML, under the file's type.
+    opening = response.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if kind != "text" and opening.startswith((b"<!doctype html", b"<html")):
+        return "html"
+    return kind
+
+
+def unreadable(url: str, what: str) -> FetchError:
+    return FetchError(
+        f"{shown(url)} is {what}. Bonsai reads HTML, Markdown, plain text, JSON and PDF.",
+        ask("Convert the file to Markdown, and store that with `bonsai import`."),
+    )
