@@ -1,0 +1,28 @@
+"""The `bonsai` command."""
+
+import gc
+import os
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    # Most runs end before a collection would free anything worth its time.
+    gc.set_threshold(50_000)
+    try:
+        from bonsai.cli.main import run
+
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        # A normal exit would wait for threads that are still downloading.
+        os._exit(INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has all it wants. A normal exit would try to flush to it again.
+        os._exit(0)
+    gc.freeze()
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

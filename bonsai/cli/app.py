@@ -1,0 +1,71 @@
+"""The one object that every command is given."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bonsai.cli.terminal import Terminal
+
+if TYPE_CHECKING:
+    from bonsai.config.layers import Config
+    from bonsai.config.plugins import Plugins
+    from bonsai.library import Library
+    from bonsai.library.cache import Cache
+    from bonsai.library.reporter import Reporter
+
+READ_ONLY_VARIABLES = ("BONSAI_READ_ONLY", "BONSAI_PLAN_MODE")
+
+
+class App:
+    """Each part is built when first used, so a command loads only what it touches."""
+
+    def __init__(
+        self, args: Sequence[str] = (), *, read_only: bool = False, reporter: Reporter | None = None
+    ) -> None:
+        self.args = tuple(args)
+        """The command line, as typed."""
+        self.read_only = read_only or any(
+            os.environ.get(name, "").strip().lower() in ("1", "true", "yes", "on")
+            for name in READ_ONLY_VARIABLES
+        )
+        """Whether nothing may be written. `--dry-run` sets it too."""
+        self.reporter = reporter or Terminal()
+        self.overrides: dict[str, str] = {}
+        """Settings given as flags, by config key."""
+        self.command = "bonsai"
+        """The envelope's name for what is running."""
+
+    def warn(self, message: str) -> None:
+        self.reporter.warn(message)
+
+    @cached_property
+    def config(self) -> Config:
+        from bonsai.config.layers import Config
+
+        return Config(self.warn, read_only=self.read_only, flags=self.overrides)
+
+    @cached_property
+    def plugins(self) -> Plugins:
+        from bonsai.config.plugins import Plugins
+
+        return Plugins()
+
+    @cached_property
+    def cache(self) -> Cache:
+        """For the core's commands. Plugins use `library`."""
+        from bonsai.library.cache import Cache
+
+        return Cache(self.config, self.plugins, self.reporter)
+
+    @cached_property
+    def library(self) -> Library:
+        from bonsai.library import Library
+
+        return Library(self.cache)
+
+    def close(self) -> None:
+        if "plugins" in vars(self) and not self.read_only:
+            self.plugins.save()

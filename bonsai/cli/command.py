@@ -1,0 +1,154 @@
+"""Declaring a command: a Click command that is given the app and gives back a result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bonsai.cli.result import Result
+from bonsai.errors import BonsaiError, ErrorCode, Next, run
+
+if TYPE_CHECKING:
+    from bonsai.cli.app import App
+    from bonsai.config.keys import ConfigKey
+
+GLOBAL_FLAGS = {
+    "--json": "Print one JSON envelope.",
+    "--toon": "Print that envelope as TOON, in fewer tokens.",
+    "--read-only": "Write and delete nothing. Also --plan.",
+}
+"""These are taken out of the command line before a command sees it."""
+
+
+class Finished(Exception):
+    """Ends a command early, with this result."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
+class Command(click.Command):
+    def __init__(
+        self,
+        *args: Any,
+        output: Any = Any,
+        summary: Any = None,
+        errors: Sequence[ErrorCode] = (),
+        config: Sequence[ConfigKey] = (),
+        examples: Sequence[str] = (),
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.output = output
+        self.summary = summary
+        self.errors = errors
+        self.config = config
+        self.examples = examples
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.obj.command = name_of(ctx)
+        if not ctx.resilient_parsing:
+            self._check_flags(ctx, args)
+        return super().parse_args(ctx, args)
+
+    def _check_flags(self, ctx: click.Context, args: list[str]) -> None:
+        """Refuse what Click lets pass: a repeated flag, and a flag taken as another's value."""
+        options = {n: p for p in self.params if isinstance(p, click.Option) for n in p.opts}
+        seen = set()
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                return
+            name, joined = (word[:2], word[2:]) if word[:2] in options else word.partition("=")[::2]
+            option = options.get(name)
+            if option is None or option.is_flag or option.count:
+                continue
+            if option in seen and not option.multiple:
+                raise BonsaiError("DUPLICATE_FLAG", f"{name} is given twice.", help_step(ctx.obj))
+            seen.add(option)
+            if not joined and "=" not in word and (value := next(words, None)) in options:
+                message = (
+                    f"{name} needs a value. If that is {value}, write {option.opts[0]}={value}."
+                )
+                raise BonsaiError("MISSING_FLAG_VALUE", message, help_step(ctx.obj))
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        option = super().get_help_option(ctx)
+        if option:
+            option.callback = _show_help
+            option.help = "Show this help."
+        return option
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Global options"):
+            formatter.write_dl(list(GLOBAL_FLAGS.items()))
+        if self.examples:
+            with formatter.section("Examples"):
+                formatter.write("".join(f"  bonsai {example}\n" for example in self.examples))
+        super().format_epilog(ctx, formatter)
+
+
+class Group(Command, click.Group):
+    """A command with subcommands. Alone, it lists them."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, invoke_without_command=True, **kwargs)
+
+
+def _show_help(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        raise Finished(help_result(ctx))
+
+
+def help_result(ctx: click.Context) -> Result:
+    ctx.obj.command = name_of(ctx).split()[0]
+    text = ctx.get_help()
+    return Result({"help": text}, text)
+
+
+def name_of(ctx: click.Context) -> str:
+    """`config get`, say. The URL form and the root are `bonsai`."""
+    names: list[str] = []
+    while ctx.parent:
+        names.insert(0, ctx.info_name or "")
+        ctx = ctx.parent
+    return " ".join(names) or "bonsai"
+
+
+def help_step(app: App) -> Next:
+    return run("help", *("fetch" if app.command == "bonsai" else app.command).split())
+
+
+def command(
+    name: str | None = None,
+    *,
+    output: Any = Any,
+    summary: Any = None,
+    errors: Sequence[ErrorCode] = (),
+    config: Sequence[ConfigKey] = (),
+    examples: Sequence[str] = (),
+    **click_options: Any,
+) -> Callable[[Callable[..., Result | None]], Command]:
+    """Make a command of a function that takes the `App` first and returns a `Result`.
+
+    `output` and `summary` are the types of the result's fields, from which `bonsai schema` is
+    made. `errors` and `config` declare the command's own error codes and settings. A function
+    that speaks its own protocol on stdout returns None.
+    """
+
+    def decorate(function: Callable[..., Result | None]) -> Command:
+        made: Command = click.command(
+            name,
+            click_options.pop("cls", Command),
+            output=output,
+            summary=summary,
+            errors=errors,
+            config=config,
+            examples=examples,
+            **click_options,
+        )(click.pass_obj(function))
+        return made
+
+    return decorate

@@ -1,0 +1,81 @@
+"""Bonsai as data: every command, flag, setting, exit code and error code."""
+
+from collections.abc import Iterator
+from inspect import cleandoc
+from typing import Any
+
+import click
+
+from bonsai.cli.command import GLOBAL_FLAGS, Command
+from bonsai.cli.root import Root
+from bonsai.config.keys import CORE_KEYS, ConfigKey
+from bonsai.errors import CODES, EXIT_CODES, ErrorCode
+
+
+def describe(root: Root) -> dict[str, Any]:
+    return {
+        "commands": [_command(name, command) for name, command in commands(root)],
+        "globalFlags": [{"name": name, "help": text} for name, text in GLOBAL_FLAGS.items()],
+        "configKeys": [
+            {"key": key.name, "default": key.default, "variable": key.variable, "help": key.help}
+            for key in config_keys(root).values()
+        ],
+        "exitCodes": [{"code": code, "meaning": text} for code, text in EXIT_CODES.items()],
+        "errorCodes": [
+            {"code": code.name, "exitCode": code.exit_code, "meaning": code.meaning}
+            for code in error_codes(root)
+        ],
+    }
+
+
+def commands(root: Root) -> Iterator[tuple[str, click.Command]]:
+    """Each command by its full name, with subcommands after their group."""
+    for name, command in root.loadable().items():
+        yield name, command
+        if isinstance(command, click.Group):
+            yield from ((f"{name} {sub}", found) for sub, found in command.commands.items())
+
+
+def _declaring(root: Root) -> list[Command]:
+    return [command for _, command in commands(root) if isinstance(command, Command)]
+
+
+def config_keys(root: Root) -> dict[str, ConfigKey]:
+    keys: dict[str, ConfigKey] = {}
+    for key in (*CORE_KEYS, *(key for command in _declaring(root) for key in command.config)):
+        keys.setdefault(key.name, key)
+    return keys
+
+
+def error_codes(root: Root) -> list[ErrorCode]:
+    declared = {code.name: code for command in _declaring(root) for code in command.errors}
+    return sorted((declared | CODES).values())
+
+
+def _command(name: str, command: click.Command) -> dict[str, Any]:
+    return {
+        "name": name,
+        "summary": command.get_short_help_str(200),
+        "description": cleandoc(command.help or ""),
+        "arguments": [_parameter(p) for p in command.params if isinstance(p, click.Argument)],
+        "flags": [_flag(p) for p in command.params if isinstance(p, click.Option) and not p.hidden],
+    }
+
+
+def _parameter(parameter: click.Parameter) -> dict[str, Any]:
+    return {
+        "name": parameter.opts[0],
+        "type": parameter.type.name,
+        "choices": [str(choice) for choice in getattr(parameter.type, "choices", [])],
+        "required": parameter.required,
+        "repeatable": parameter.multiple or parameter.nargs == -1,
+    }
+
+
+def _flag(option: click.Option) -> dict[str, Any]:
+    default = option.to_info_dict()["default"]
+    return _parameter(option) | {
+        "aliases": [*option.opts[1:], *option.secondary_opts],
+        "default": default if isinstance(default, str | int | float) else None,
+        "help": option.help or "",
+    }

@@ -1,0 +1,102 @@
+"""Deciding which command a command line means, and running it."""
+
+import os
+import sys
+
+import click
+
+from bonsai.cli.app import App
+from bonsai.cli.command import Command, Finished, help_result
+from bonsai.cli.line import Line
+from bonsai.cli.result import Result
+from bonsai.cli.root import DESCRIPTION, FETCH, Root, find
+from bonsai.errors import BonsaiError, ask, run
+
+_HELP = ("help", "--help", "-h")
+
+
+def dispatch(app: App, line: Line) -> Result | None:
+    root = Root(app)
+    ctx = root.context()
+    words = line.words
+    if words and words[0] in _HELP:
+        return _help(ctx, [word for word in words if word not in _HELP], line)
+    if not app.args:
+        return _home(ctx)
+    name, typed, args = _route(ctx, words)
+    app.command = typed or "bonsai"
+    if {"--json", "--toon"} <= line.flags:
+        step = ask("Choose one of the two.")
+        raise BonsaiError("CONFLICTING_FLAGS", "--json and --toon exclude each other.", step)
+    found = _find(ctx, name)
+    if isinstance(found, Command):
+        return _invoke(ctx, found, typed, args)
+    from bonsai.cli.plain import run_plain
+
+    return run_plain(ctx, found, name, args, line)
+
+
+def _route(ctx: click.Context, words: list[str]) -> tuple[str, str, list[str]]:
+    """The command's name, that name as typed (none for the URL form), and its arguments."""
+    if words and not words[0].startswith("-"):
+        first, *rest = words
+        is_url = first not in _root(ctx).list_commands(ctx) and _is_url(first)
+        return (FETCH, "", words) if is_url else (first, first, rest)
+    # Flags first: only the URL form takes its own flags before its argument.
+    if words and _has_argument(_find(ctx, FETCH), words):
+        return FETCH, "", words
+    raise BonsaiError("MISSING_COMMAND", "There are flags, but no command or URL.", run("--help"))
+
+
+def _is_url(word: str) -> bool:
+    from bonsai.urls import lacks_scheme
+
+    return ":" in word or lacks_scheme(word)
+
+
+def _has_argument(fetch: click.Command, words: list[str]) -> bool:
+    valued = {n for p in fetch.params if not getattr(p, "is_flag", True) for n in p.opts}
+    return any(
+        not word.startswith("-") and before not in valued and _is_url(word)
+        for before, word in zip(["", *words], words, strict=False)
+    )
+
+
+def _root(ctx: click.Context) -> Root:
+    assert isinstance(ctx.command, Root)
+    return ctx.command
+
+
+def _find(ctx: click.Context, name: str) -> click.Command:
+    return find(ctx, [name]).command
+
+
+def _invoke(
+    root: click.Context, found: click.Command, typed: str, args: list[str]
+) -> Result | None:
+    try:
+        with found.make_context(typed, args, parent=root) as ctx:
+            result: Result | None = found.invoke(ctx)
+            return result
+    except Finished as finished:
+        return finished.result
+
+
+def _help(ctx: click.Context, path: list[str], line: Line) -> Result:
+    if not path and line.mode != "human":
+        from bonsai.cli.describe import describe
+
+        result = help_result(ctx)
+        return result._replace(data=result.data | describe(_root(ctx)))
+    for name in [FETCH] if path and _is_url(path[0]) else path:
+        if isinstance(ctx.command, click.Group) and not name.startswith("-"):
+            ctx = find(ctx, [name])
+    return help_result(ctx)
+
+
+def _home(ctx: click.Context) -> Result | None:
+    """Bare `bonsai`: say what this is, then list the cache."""
+    from bonsai.cli import terminal
+
+    terminal.out(f"bin: {os.path.abspath(sys.argv[0])}\ndescription: {DESCRIPTION}\n")
+    return _invoke(ctx, _find(ctx, "list"), "list", [])

@@ -1,0 +1,133 @@
+"""What the commands that list entries share: filters, a limit, rows and a summary."""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict, get_args
+
+import click
+
+from bonsai.cli.app import App
+from bonsai.cli.options import Decorator, bundle, not_blank
+from bonsai.errors import BonsaiError, ask, command_line
+from bonsai.freshness import Freshness
+from bonsai.library.browse import path_of
+from bonsai.store.catalog import Listed
+from bonsai.store.entry import CAPTURE_METHODS, PAGE_TYPES
+from bonsai.store.rows import Filters
+
+MAX_LIMIT = 100
+
+label_filters: list[Decorator] = [
+    click.option("--topic", "-t", callback=not_blank, help="Only this topic, in any letter case."),
+    click.option(
+        "--tags", "-g", multiple=True, callback=not_blank, help="Only with this tag. Repeatable."
+    ),
+    click.option(
+        "--url", metavar="GLOB", callback=not_blank, help="Only source URLs like this; * is wild."
+    ),
+]
+filter_options = bundle(
+    "filters",
+    Filters,
+    *label_filters,
+    click.option("--freshness", type=click.Choice(get_args(Freshness)), help="Only this state."),
+    click.option("--artifact-type", type=click.Choice(PAGE_TYPES), help="Only this type."),
+    click.option(
+        "--capture-method", type=click.Choice(CAPTURE_METHODS), help="Only if captured this way."
+    ),
+)
+
+
+def _limit(ctx: click.Context, option: click.Parameter, text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_LIMIT):
+        message = f"--limit is {text!r}, not a whole number from 1 to {MAX_LIMIT}."
+        raise BonsaiError("INVALID_LIMIT", message, ask("Narrow the filters to see other entries."))
+    return int(text)
+
+
+limit_option = click.option(
+    "--limit",
+    default="10",
+    metavar="N",
+    callback=_limit,
+    help=f"Show at most this many, from 1 to {MAX_LIMIT}. The default is 10.",
+)
+full_option = click.option("--full", is_flag=True, help="Give every field of each entry.")
+
+
+class TokenEstimate(TypedDict):
+    compressed: int
+    detailed: int
+
+
+class Row(TypedDict):
+    cacheKey: NotRequired[str]
+    path: NotRequired[str]
+    artifactType: NotRequired[str]
+    sourceUrls: list[str]
+    topic: str | None
+    tags: NotRequired[list[str]]
+    freshness: Freshness
+    captureMethod: NotRequired[str | None]
+    tokenEstimate: TokenEstimate
+    qualityNotes: NotRequired[list[str]]
+    fetchedAt: NotRequired[str | None]
+    validatedAt: NotRequired[str | None]
+    title: NotRequired[str]
+
+
+class Summary(TypedDict):
+    total: int
+    shown: int
+    limit: int
+    truncated: bool
+    empty: bool
+    byFreshness: dict[Freshness, int]
+    nextCommand: str | None
+
+
+def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
+    fields: Row = {
+        "cacheKey": entry.key,
+        "path": path_of(app.cache, entry),
+        "artifactType": entry.artifact_type,
+        "sourceUrls": entry.source_urls,
+        "topic": entry.topic,
+        "tags": entry.tags,
+        "freshness": entry.freshness,
+        "captureMethod": entry.capture_method,
+        "tokenEstimate": {"compressed": entry.compressed, "detailed": entry.detailed},
+        "qualityNotes": entry.quality_notes,
+        "fetchedAt": entry.fetched_at,
+        "validatedAt": entry.validated_at,
+        "title": entry.title,
+    }
+    return {name: value for name, value in fields.items() if full or name in Row.__required_keys__}
+
+
+def summarise(app: App, counts: dict[Freshness, int], shown: int, limit: int) -> Summary:
+    total = sum(counts.values())
+    again = [*_without_limit(app.args or ["list"]), "--limit", str(min(total, MAX_LIMIT))]
+    return {
+        "total": total,
+        "shown": shown,
+        "limit": limit,
+        "truncated": shown < total,
+        "empty": total == 0,
+        "byFreshness": counts,
+        "nextCommand": command_line(*again) if shown < total else None,
+    }
+
+
+def _without_limit(args: Sequence[str]) -> list[str]:
+    pairs = zip(["", *args], args, strict=False)
+    return [arg for before, arg in pairs if "--limit" not in (before, arg.partition("=")[0])]
+
+
+def tips(summary: Summary) -> list[str]:
+    if summary["empty"]:
+        return ["`bonsai <url>` caches a page, and `bonsai crawl <url>` a whole site."]
+    if not summary["truncated"]:
+        return []
+    if summary["limit"] == MAX_LIMIT:
+        return ["Narrow the list with --topic, --tags or --url."]
+    return [f"See more with: {summary['nextCommand']}"]

@@ -1,0 +1,54 @@
+"""From arguments to an exit code. Every failure ends up in the envelope here."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from bonsai import __version__
+from bonsai.cli import output
+from bonsai.cli.app import App
+from bonsai.cli.line import Line, lift
+from bonsai.cli.result import Result
+
+
+def run(args: Sequence[str]) -> int:
+    _use_utf8()
+    line = lift(args)
+    app = App(args, read_only=line.read_only)
+    try:
+        result = _result(app, line)
+        return 0 if result is None else output.show(result, app.command, line.mode)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        from bonsai.cli.failures import explain
+
+        return output.show(Result(None, error=explain(error, app)), app.command, line.mode)
+    finally:
+        app.close()
+
+
+def _use_utf8() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def _result(app: App, line: Line) -> Result | None:
+    if line.words == ["--version"] and len(line.flags & {"--json", "--toon"}) < 2:
+        return version()
+    from bonsai.cli.dispatch import dispatch
+
+    return dispatch(app, line)
+
+
+def version() -> Result:
+    import platform
+
+    system = f"{sys.platform}-{platform.machine()}"
+    agent = f"bonsai-research/{__version__} {system} python-{platform.python_version()}"
+    return Result({"version": __version__, "userAgent": agent}, agent)

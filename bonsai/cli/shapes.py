@@ -1,0 +1,52 @@
+"""The JSON that describes one entry, shared by the commands that print or store one."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from bonsai.freshness import Freshness
+from bonsai.secrets import redact
+from bonsai.store.entry import Meta, Storage
+
+
+class CacheData(TypedDict):
+    key: str
+    status: str
+    freshness: Freshness | Literal["none"]
+    path: str
+    storage: Storage
+    redirectedToGlobal: bool
+    stored: NotRequired[bool]
+    changed: NotRequired[bool]
+    changedSections: NotRequired[list[str]]
+
+
+class SourceData(TypedDict):
+    url: str | None
+    normalizedUrl: str | None
+    captureMethod: str | None
+    extractionStatus: str | None
+    extractionConfidence: str | None
+    qualityNotes: list[str]
+    fetchedAt: str | None
+    validatedAt: str | None
+    staleAfter: str
+    finalUrl: str | None
+
+
+def shown(text: str | None) -> str | None:
+    """A URL or label with any credential in it masked."""
+    return text and redact(text)
+
+
+def source_data(meta: Meta, typed: str | None) -> SourceData:
+    return {
+        "url": shown(typed),
+        "normalizedUrl": shown(meta.normalized_url),
+        "captureMethod": meta.capture_method,
+        "extractionStatus": meta.extraction_status,
+        "extractionConfidence": meta.extraction_confidence,
+        "qualityNotes": list(meta.quality_notes),
+        "fetchedAt": meta.fetched_at,
+        "validatedAt": meta.validated_at,
+        "staleAfter": meta.stale_after,
+        "finalUrl": shown(meta.url),
+    }

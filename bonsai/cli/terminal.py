@@ -1,0 +1,59 @@
+"""Writing to a person: colour where it is wanted, and warnings and progress on stderr."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import click
+
+from bonsai.library.reporter import Reporter
+
+SHORT_JOB = 50
+"""Steps that are over before a progress bar could be read."""
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR", "").lower() not in ("", "0", "false"):
+        return True
+    return _is_terminal(stream)
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def out(text: str) -> None:
+    click.echo(text, sys.stdout, color=wants_colour(sys.stdout))
+
+
+def aside(label: str, colour: str, message: str) -> None:
+    """A labelled message on stderr. It may quote a page or an argument, so it is cleaned."""
+    from bonsai.markdown.hygiene import clean
+
+    line = f"{click.style(f'{label}:', fg=colour, bold=True)} {clean(message)}"
+    click.echo(line, sys.stderr, color=wants_colour(sys.stderr))
+
+
+class Terminal(Reporter):
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            aside("Warning", "yellow", message)
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        if total < SHORT_JOB or not _is_terminal(sys.stderr):
+            yield lambda done: None
+            return
+        steps = max(total // 200, 1)
+        with click.progressbar(
+            length=total, label=label, file=sys.stderr, show_pos=True, update_min_steps=steps
+        ) as bar:
+            yield bar.update

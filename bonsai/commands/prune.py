@@ -1,0 +1,122 @@
+from typing import Literal, TypedDict
+
+import click
+
+from bonsai import urls
+from bonsai.cli import human, options
+from bonsai.cli.app import App
+from bonsai.cli.command import command
+from bonsai.cli.listing import label_filters
+from bonsai.cli.result import Result
+from bonsai.errors import BonsaiError, ask, command_line, run
+from bonsai.library import prune as library
+from bonsai.library.prune import Candidate, Criteria, Pruned
+from bonsai.markdown.hygiene import one_line
+from bonsai.secrets import redact
+from bonsai.store.entry import PAGE_TYPES
+from bonsai.store.rows import Filters
+
+
+class PrunedFile(TypedDict):
+    cacheKey: str
+    path: str
+
+
+class PruneData(TypedDict):
+    dryRun: bool
+    status: Literal["pruned", "would_prune"]
+    prunedCount: int
+    wouldPruneCount: int
+    candidateCount: int
+    files: list[PrunedFile]
+
+
+def _keys(ctx: click.Context, option: click.Parameter, keys: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(map(urls.is_key_start, keys)):
+        raise click.BadParameter(f"expected a key, or its first {urls.SHORTEST_KEY} characters.")
+    return keys
+
+
+@command(output=PruneData, examples=["prune --older-than 90d --dry-run"])
+@options.bundle(
+    "criteria",
+    Criteria,
+    options.duration_option("--older-than", help="Only if downloaded longer ago, such as 90d."),
+    options.duration_option("--inactive", help="Only if last checked longer ago."),
+    click.option(
+        "--key", "keys", multiple=True, callback=_keys, help="Only this entry. Repeatable."
+    ),
+)
+@options.bundle(
+    "filters",
+    Filters,
+    *label_filters,
+    click.option(
+        "--artifact-type", type=click.Choice([*PAGE_TYPES, "section"]), help="Only this type."
+    ),
+)
+@click.option("--dry-run", is_flag=True, help="List what would go, and delete nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Delete it.")
+def prune(app: App, criteria: Criteria, filters: Filters, dry_run: bool, yes: bool) -> Result:
+    """Delete entries, with their earlier versions.
+
+    It needs at least one filter, and one of --dry-run and --yes. In a duration, m is months.
+    """
+    criteria = criteria._replace(filters=filters)
+    _check(app, criteria, dry_run, yes)
+    app.read_only |= dry_run
+    pruned = library.prune(app.cache, criteria)
+    found = len(pruned.candidates)
+    data: PruneData = {
+        "dryRun": app.read_only,
+        "status": "would_prune" if app.read_only else "pruned",
+        "prunedCount": 0 if app.read_only else found - len(pruned.failures),
+        "wouldPruneCount": found if app.read_only else 0,
+        "candidateCount": found,
+        "files": [{"cacheKey": each.key, "path": each.path} for each in pruned.candidates],
+    }
+    if not app.read_only:
+        text = f"Deleted {data['prunedCount']:,} of {human.count(found, 'entry', 'entries')}."
+        return Result(data, text, error=_failure(pruned))
+    tips = [f"Delete them with: {command_line(*_again(app), '--yes')}"] if found and dry_run else []
+    return Result(data, lambda: _preview(pruned.candidates), tips=tips)
+
+
+def _again(app: App) -> list[str]:
+    return [arg for arg in app.args if arg not in ("--dry-run", "--yes", "-y")]
+
+
+def _check(app: App, criteria: Criteria, dry_run: bool, yes: bool) -> None:
+    preview = run(*_again(app), "--dry-run")
+    if criteria == Criteria():
+        step = ask(
+            "Add --older-than, --inactive, --artifact-type, --url, --topic, --tags or --key."
+        )
+        raise BonsaiError("MISSING_FILTER", "With no filter, prune would delete everything.", step)
+    if app.read_only and yes:
+        raise BonsaiError("READ_ONLY_MODE", "Nothing can be deleted in read-only mode.", preview)
+    if dry_run and yes:
+        raise options.conflict("--dry-run", "--yes")
+    if not (dry_run or yes or app.read_only):
+        message = "Say --dry-run to see what would go, or --yes to delete it."
+        raise BonsaiError("SAFETY_CHECK_REQUIRED", message, preview)
+
+
+def _failure(pruned: Pruned) -> BonsaiError | None:
+    for candidate, error in pruned.failures:
+        return BonsaiError(
+            "PRUNE_PARTIAL_FAILURE",
+            f"{len(pruned.failures)} of {len(pruned.candidates)} could not be deleted. "
+            f"The first is {candidate.path}: {error.strerror}.",
+            ask(f"Check the permissions of {candidate.root.folder}, then prune again."),
+        )
+    return None
+
+
+def _preview(candidates: list[Candidate]) -> str:
+    rows = (
+        f"- [{one_line(redact(each.label), 60)}] Key: {each.key} ({redact(each.url or 'no URL')})"
+        for each in candidates
+    )
+    found = human.count(len(candidates), "entry", "entries")
+    return "\n".join([f"[dry-run] {found} would be deleted.", *rows])

@@ -1,0 +1,62 @@
+import click
+
+from bonsai.cli import listing
+from bonsai.cli.app import App
+from bonsai.cli.command import command
+from bonsai.cli.options import not_blank
+from bonsai.cli.result import Result
+from bonsai.library import search as library
+from bonsai.library.search import Match
+from bonsai.store.rows import Filters
+
+
+class SearchRow(listing.Row):
+    score: int
+    matchedFields: list[str]
+    snippet: str | None
+
+
+class SearchSummary(listing.Summary):
+    queried: bool
+
+
+@command(
+    output=list[SearchRow], summary=SearchSummary, examples=['search --query "stream backpressure"']
+)
+@click.option("--query", "-q", callback=not_blank, metavar="WORDS", help="The keywords.")
+@click.option("--match-any", is_flag=True, help="Accept a page that has any keyword, not all.")
+@listing.filter_options
+@listing.limit_option
+@listing.full_option
+def search(
+    app: App, query: str | None, match_any: bool, filters: Filters, limit: int, full: bool
+) -> Result:
+    """Find cached pages by keyword.
+
+    A match in the topic counts most, then in a tag, the title and the text. To get the passages
+    that answer a question, use `bonsai query`.
+    """
+    matches, counts = library.search(app.cache, query, filters, limit, match_any=match_any)
+    summary: SearchSummary = {
+        **listing.summarise(app, counts, len(matches), limit),
+        "queried": query is not None,
+    }
+    rows = [
+        listing.row(app, entry, full)
+        | {"score": score, "matchedFields": list(fields), "snippet": snippet}
+        for entry, score, fields, snippet in matches
+    ]
+    return Result(
+        rows, lambda: _text(matches, summary["total"], full), summary, tips=listing.tips(summary)
+    )
+
+
+def _text(matches: list[Match], total: int, full: bool) -> str:
+    from bonsai.cli import human
+
+    blocks = []
+    for number, (entry, score, fields, snippet) in enumerate(matches, 1):
+        facts = [("Score", str(score)), ("Matched", ", ".join(fields)), ("Snippet", snippet or "")]
+        shown = [(label, value) for label, value in facts if fields and value]
+        blocks.append(human.entry(number, entry, *shown, full=full))
+    return human.entries(blocks, total)

@@ -1,0 +1,52 @@
+from typing import Literal
+
+import click
+
+from bonsai.cli import options
+from bonsai.cli.app import App
+from bonsai.cli.batch import ErrorRow, each
+from bonsai.cli.command import command
+from bonsai.cli.located import Located, located, located_fields
+from bonsai.cli.result import Result
+from bonsai.freshness import Freshness, Policy
+from bonsai.library.cache import not_cached
+from bonsai.library.lookup import Action, look_up
+
+
+class StatusData(Located):
+    status: Literal["hit", "miss", "stale"]
+    freshness: Freshness | Literal["none"]
+    action: Action
+
+
+@command(output=StatusData | list[StatusData | ErrorRow])
+@click.argument("urls", nargs=-1, required=True, metavar="URL...")
+@options.bundle("policy", Policy, options.tier_option, options.ttl_option, options.max_age_option)
+def status(app: App, urls: tuple[str, ...], policy: Policy) -> Result:
+    """Say what a fetch would do, without doing it."""
+    return each(urls, lambda url: _status(app, url, policy))
+
+
+def _status(app: App, url: str, policy: Policy) -> Result:
+    found = look_up(app.cache, url)
+    freshness, action = found.plan(policy)
+    data: StatusData = {
+        **located(found),
+        "status": "miss" if freshness == "none" else "hit" if freshness == "fresh" else "stale",
+        "freshness": freshness,
+        "action": action,
+    }
+    return Result(data, lambda: _text(data), error=None if found.entry else not_cached(url))
+
+
+def _text(data: StatusData) -> str:
+    from bonsai.cli import human
+
+    return human.fields(
+        [
+            *located_fields(data),
+            ("Status", human.state(data["status"])),
+            ("Freshness", human.state(data["freshness"])),
+            ("Action", data["action"]),
+        ]
+    )

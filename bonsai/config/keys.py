@@ -1,0 +1,68 @@
+"""The settings that exist, and what each accepts."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class ConfigKey(NamedTuple):
+    """A setting. Its environment variable is `BONSAI_` and its name in capitals."""
+
+    name: str
+    default: Any
+    help: str
+    choices: tuple[str, ...] = ()
+    parse: Callable[[str], Any] = str
+    """Turns typed text into the value, or raises ValueError with what it expects."""
+    user_only: bool = False
+    """A cloned project's file may not set it, because it loosens a guard."""
+
+    @property
+    def variable(self) -> str:
+        return "BONSAI_" + self.name.upper().replace("-", "_").replace(".", "_")
+
+    def value_of(self, text: str) -> Any:
+        if self.choices and text.strip() not in self.choices:
+            raise ValueError(f"expected one of {', '.join(self.choices)}")
+        return self.parse(text.strip())
+
+
+def _hosts(text: str) -> list[str]:
+    hosts = text.lower().replace(",", " ").split()
+    if any("/" in host or "*" in host for host in hosts):
+        raise ValueError("expected host names or addresses, separated by commas")
+    return hosts
+
+
+def _seconds(text: str) -> float:
+    if not (text.replace(".", "", 1).isdecimal() and 0 < float(text) <= 86_400):
+        raise ValueError("expected a number of seconds above 0, up to 86400")
+    return int(text) if text.isdecimal() else float(text)
+
+
+def _bytes(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise ValueError("expected a whole number of bytes above 0")
+    return int(text)
+
+
+STORAGE = ConfigKey("storage", "global", "Where new entries go.", ("global", "project"))
+SUMMARY = ConfigKey(
+    "summary",
+    "conservative",
+    "How much the compressed format drops.",
+    ("conservative", "balanced", "aggressive"),
+)
+ALLOW_HOSTS = ConfigKey(
+    "allow_hosts", [], "Private hosts that may be fetched.", parse=_hosts, user_only=True
+)
+TIMEOUT = ConfigKey("timeout", 30, "Seconds for one whole fetch.", parse=_seconds, user_only=True)
+MAX_BYTES = ConfigKey(
+    "max_bytes",
+    20 * 1024 * 1024,
+    "The largest page, in bytes after decompression.",
+    parse=_bytes,
+    user_only=True,
+)
+CONVERTER = ConfigKey("converter", "builtin", "The HTML converter: builtin, or a plugin's name.")
+
+CORE_KEYS = (STORAGE, SUMMARY, ALLOW_HOSTS, TIMEOUT, MAX_BYTES, CONVERTER)

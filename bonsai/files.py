@@ -1,0 +1,58 @@
+"""Writing a file so that a reader, or a crash, finds the old bytes or the new ones."""
+
+import os
+from contextlib import suppress
+
+TEMPORARY = ".tmp"
+
+
+def make_folder(path: str, *, private: bool = False) -> None:
+    # `os.makedirs` would give the mode to the last folder alone.
+    if not os.path.isdir(path):
+        parent = os.path.dirname(path)
+        if parent != path:
+            make_folder(parent, private=private)
+        os.makedirs(path, 0o700 if private else 0o777, exist_ok=True)
+
+
+def write(path: str, data: bytes, *, private: bool = False, mode: int | None = None) -> None:
+    """Replace `path` in one step. A symbolic link there is replaced, not followed."""
+    make_folder(os.path.dirname(os.path.abspath(path)), private=private)
+    temporary = f"{path}{TEMPORARY}{os.urandom(4).hex()}"
+    created = mode or (0o600 if private else 0o666)
+    try:
+        with open(temporary, "xb", opener=lambda at, flags: os.open(at, flags, created)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+
+
+def rewrite(path: str | os.PathLike[str], text: str) -> None:
+    """Write a file that the user owns, keeping its permissions and any link that leads to it."""
+    target = os.path.realpath(path)
+    mode = os.stat(target).st_mode & 0o7777 if os.path.exists(target) else None
+    write(target, text.encode(), mode=mode)
+
+
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether `path`, with every link followed, stays in `folder`."""
+    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))

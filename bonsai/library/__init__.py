@@ -1,0 +1,105 @@
+"""What Bonsai does, with no Click and no printing.
+
+`Library` is the part that plugins may rely on. Its methods import what they need when called, so
+that a command pays only for the one it uses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from bonsai.library.browse import Listing
+    from bonsai.library.cache import Cache
+    from bonsai.library.fetch import Fetched, Request
+    from bonsai.library.labels import Labels
+    from bonsai.library.outdated import OutdatedNote
+    from bonsai.library.search import Matches
+    from bonsai.store.entry import Entry, Format
+    from bonsai.store.rows import Filters
+    from bonsai.store.writer import Saved
+
+
+class Library:
+    """Safe to share between threads. Every failure is a `BonsaiError`."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+
+    def fetch(self, url: str, request: Request | None = None) -> Fetched:
+        """The page at `url`, from the cache if it is fresh there."""
+        from bonsai.library.fetch import Request, fetch
+
+        (outcome,) = fetch(self._cache, [url], request or Request())
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def entry(self, url_or_key: str) -> Entry:
+        """A cached page or note, at any age, without the network."""
+        return self._cache.entry(url_or_key)
+
+    def text(self, entry: Entry, format: Format = "compressed") -> str:
+        """The whole entry, compressed at the level that the user has set."""
+        return self._cache.text(entry, format)
+
+    def browse(self, filters: Filters | None = None, limit: int | None = None) -> Listing:
+        """The entries that match, newest first."""
+        from bonsai.library.browse import browse
+        from bonsai.store.rows import Filters
+
+        return browse(self._cache, filters or Filters(), limit)
+
+    def search(
+        self,
+        query: str,
+        filters: Filters | None = None,
+        limit: int = 10,
+        *,
+        match_any: bool = False,
+    ) -> Matches:
+        """Entries ranked by keyword."""
+        from bonsai.library.search import search
+        from bonsai.store.rows import Filters
+
+        return search(self._cache, query, filters or Filters(), limit, match_any=match_any)
+
+    def import_text(
+        self,
+        text: str,
+        url: str | None = None,
+        sources: Sequence[str] = (),
+        labels: Labels | None = None,
+    ) -> Saved:
+        """Store `text` as the page at `url`, or as a note on `sources`."""
+        from bonsai.library.labels import Labels
+        from bonsai.library.notes import import_text
+
+        return import_text(self._cache, text, url, sources, labels or Labels())
+
+    def outdated_notes(self) -> list[OutdatedNote]:
+        """The notes whose sources have changed since they were imported."""
+        from bonsai.library.outdated import outdated
+
+        return outdated(self._cache)
+
+    def dashboard(self) -> str:
+        """What `bonsai context` prints."""
+        from bonsai.library import dashboard
+
+        return dashboard.render(dashboard.overview(self._cache))
+
+    def check_url(self, url: str) -> str:
+        """The normalised URL, if a fetch would not refuse it outright. No request is made."""
+        from bonsai.library.allowed import check_url
+
+        return check_url(self._cache, url)
+
+    def known(
+        self, kind: Literal["url", "key", "topic", "tag"], prefix: str = "", limit: int = 1000
+    ) -> list[str]:
+        """Cached values that start with `prefix`. Quick enough for completion."""
+        from bonsai.library.browse import known
+
+        return known(self._cache, kind, prefix, limit)

@@ -1,0 +1,69 @@
+"""What every library function works on: the store, the settings, and someone to tell."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from bonsai import urls
+from bonsai.config import folders, keys
+from bonsai.config.layers import Config
+from bonsai.config.plugins import Plugins
+from bonsai.errors import BonsaiError, run
+from bonsai.library.reporter import Reporter
+from bonsai.secrets import redact
+from bonsai.store.entry import Entry, Format
+from bonsai.store.store import Store
+
+if TYPE_CHECKING:
+    from bonsai.store.index import Question
+    from bonsai.store.sync import Facet
+
+T = TypeVar("T")
+
+
+class Cache:
+    def __init__(self, config: Config, plugins: Plugins, reporter: Reporter) -> None:
+        self.plugins = plugins
+        self.config = config
+        self.reporter = reporter
+        self.level = config[keys.SUMMARY]
+        self.store = Store(
+            folders.data(),
+            config.project,
+            config[keys.STORAGE],
+            read_only=config.read_only,
+            warn=reporter.warn,
+        )
+
+    def ask(self, facet: "Facet", question: "Question[T]", *, quick: bool = False) -> T:
+        """Put a question to an up-to-date index."""
+        from bonsai.store.index import Index
+
+        return Index(self.store, facet, self.reporter.progress).ask(question, quick=quick)
+
+    def entry(self, url_or_key: str) -> Entry:
+        """The entry, at any age, for a URL, a key or the start of one. Raises CACHE_MISS."""
+        name = url_or_key.strip()
+        if urls.is_key_start(name):
+            found = [*filter(None, map(self.store.get, self.store.keys(name)))]
+            if len(found) == 1:
+                return found[0]
+            problem = "Several entries have a key that starts" if found else "No entry has the key"
+            raise BonsaiError("CACHE_MISS", f"{problem} {name}.", run("list", "--full"))
+        url = urls.normalize(name)
+        if entry := self.store.find(url):
+            return entry
+        raise not_cached(url)
+
+    def text(self, entry: Entry, format: Format) -> str:
+        """The entry in this format, at the level of compression that is set now."""
+        if format == "detailed":
+            return entry.detailed
+        edited = urls.digest(entry.detailed) != entry.meta.content_hash
+        if not edited and self.level == (entry.meta.compression or keys.SUMMARY.default):
+            return entry.compressed
+        from bonsai.markdown.compress import compress
+
+        return compress(entry.detailed, self.level)
+
+
+def not_cached(url: str) -> BonsaiError:
+    return BonsaiError("CACHE_MISS", f"{redact(url)} is not in the cache.", run(redact(url)))

@@ -1,0 +1,88 @@
+"""The main job: answer for a URL from disk if that will do, and from the web if not."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from bonsai import freshness, urls
+from bonsai.errors import BonsaiError, ask
+from bonsai.freshness import Freshness, Policy
+from bonsai.library.cache import Cache
+from bonsai.library.labels import Labels
+from bonsai.store.entry import Entry
+
+if TYPE_CHECKING:
+    from bonsai.capture.records import Page
+
+MAX_BATCH = 1000
+Status = Literal["hit", "miss", "revalidated", "refreshed", "stale"]
+
+
+class Request(NamedTuple):
+    """How to fetch. The defaults answer from the cache whenever it is fresh."""
+
+    labels: Labels = Labels()
+    max_age: str | None = None
+    force: bool = False
+    """Download again unconditionally, even over imported text."""
+    check: bool = False
+    """Ask the server whether even a fresh page has changed."""
+    rendered: bool = False
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.labels.tier, self.labels.ttl, self.max_age)
+
+
+class Fetched(NamedTuple):
+    entry: Entry
+    status: Status
+    freshness: Freshness | Literal["none"]
+    """Of the entry that was found, so it says why the network was or was not used."""
+    changed_sections: tuple[str, ...] | None = None
+    """Anchors, where the network was asked about an existing entry. Otherwise None."""
+    redirected: bool = False
+    """Stored globally, though the project was chosen, because it holds a secret."""
+    stored: bool = True
+    problem: BonsaiError | None = None
+    """Why a stale entry could not be checked."""
+    page: "Page | None" = None
+    """What was captured, if anything was."""
+
+
+def fetch(cache: Cache, typed: Sequence[str], request: Request) -> list[Fetched | BonsaiError]:
+    """An outcome for each URL, in order. Those that need the network use it concurrently."""
+    if len(typed) > MAX_BATCH:
+        message = f"{len(typed)} URLs were given, and one call takes {MAX_BATCH}."
+        raise BonsaiError("BATCH_TOO_LARGE", message, ask("Split them up, or use `bonsai crawl`."))
+    request = request._replace(labels=request.labels.checked())
+    outcomes = [_from_disk(cache, url, request) for url in typed]
+    if wanted := [*dict.fromkeys(url for url in outcomes if isinstance(url, str))]:
+        from bonsai.library.download import Downloader
+
+        with Downloader(cache) as downloader:
+            downloads = dict(downloader.each(wanted, request))
+    return [downloads[found] if isinstance(found, str) else found for found in outcomes]
+
+
+def _from_disk(cache: Cache, typed: str, request: Request) -> Fetched | BonsaiError | str:
+    """The outcome if reading settles it, else the normalised URL."""
+    try:
+        url = urls.normalize(typed)
+        entry = cache.store.find(url)
+    except BonsaiError as error:
+        return error
+    if entry and will_do(entry, request) and request.labels.applied_to(entry.meta) == entry.meta:
+        return Fetched(entry, "hit", entry.meta.freshness(request.policy))
+    return url
+
+
+def will_do(entry: Entry, request: Request, since: int | None = None) -> bool:
+    """Whether `entry` answers the request. One checked after `since` is as new as can be asked."""
+    meta = entry.meta
+    if meta.imported:
+        return not request.force
+    if request.rendered and meta.capture_method != "browser_fallback":
+        return False
+    if request.force or request.check:
+        return since is not None and since < meta.life().checked <= freshness.now()
+    return meta.freshness(request.policy) == "fresh"

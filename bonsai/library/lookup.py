@@ -1,0 +1,37 @@
+"""What the cache holds for a URL, and what a fetch would do about it."""
+
+from typing import Literal, NamedTuple
+
+from bonsai import urls
+from bonsai.freshness import Freshness, Policy
+from bonsai.library.cache import Cache
+from bonsai.store.entry import Entry
+
+Action = Literal["would_fetch", "would_revalidate", "would_return_cached"]
+
+
+class Lookup(NamedTuple):
+    url: str | None
+    """Normalised. A note that was named by its key has none."""
+    key: str
+    path: str
+    """Where the entry is, or would go."""
+    entry: Entry | None
+
+    def plan(self, policy: Policy) -> tuple[Freshness | Literal["none"], Action]:
+        if self.entry is None:
+            return "none", "would_fetch"
+        state = self.entry.meta.freshness(policy)
+        served = state == "fresh" or self.entry.meta.imported
+        return state, "would_return_cached" if served else "would_revalidate"
+
+
+def look_up(cache: Cache, url_or_key: str) -> Lookup:
+    if urls.is_key_start(url_or_key):
+        named = cache.entry(url_or_key)
+        return Lookup(named.meta.normalized_url, named.key, named.path, named)
+    url = urls.normalize(url_or_key)
+    if entry := cache.store.find(url):
+        return Lookup(url, entry.key, entry.path, entry)
+    key = urls.page_key(url)
+    return Lookup(url, key, cache.store.roots[0].path(key), None)

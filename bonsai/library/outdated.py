@@ -1,0 +1,62 @@
+"""Notes whose sources have changed since they were written."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bonsai.errors import BonsaiError, run
+from bonsai.library.cache import Cache
+from bonsai.markdown import changes
+from bonsai.store import sources
+from bonsai.store.entry import Entry
+from bonsai.store.sources import SourceState
+from bonsai.store.writer import editing
+
+
+class ChangedSource(NamedTuple):
+    url: str
+    sections: list[str]
+
+
+class OutdatedNote(NamedTuple):
+    note: Entry
+    sources: list[ChangedSource]
+
+
+def source_states(cache: Cache, urls: Iterable[str]) -> tuple[str, ...]:
+    """The state of each of these sources that is cached."""
+    cached = filter(None, map(cache.store.find, urls))
+    return tuple(dict.fromkeys(_state(entry).line() for entry in cached))
+
+
+def _state(entry: Entry) -> SourceState:
+    marks = changes.fingerprints(entry.detailed)
+    sections = {sources.spaceless(anchor): mark for anchor, mark in marks.items()}
+    return SourceState(entry.meta.normalized_url or "", sources.text_hash(entry), sections)
+
+
+def outdated(cache: Cache) -> list[OutdatedNote]:
+    from bonsai.store import catalog
+
+    notes = filter(None, map(cache.store.get, cache.ask(catalog.CATALOG, catalog.outdated_notes)))
+    return [OutdatedNote(note, [*_changed(cache, note)]) for note in notes]
+
+
+def _changed(cache: Cache, note: Entry) -> Iterator[ChangedSource]:
+    for then in sources.states(note.meta):
+        entry = cache.store.get(then.key)
+        if entry and sources.text_hash(entry) != then.text_hash:
+            yield ChangedSource(then.url, changes.changed(then.sections, _state(entry).sections))
+
+
+def accept(cache: Cache, key: str) -> Entry:
+    """Record that the note holds for its sources as they are now."""
+    with editing(cache.store, cache.entry(key).key) as slot:
+        note = cache.entry(slot.key)
+        if note.meta.artifact_type != "research_note":
+            message = f"{key} is a page, not a note with sources."
+            raise BonsaiError("INVALID_FLAG_VALUE", message, run("verify"))
+        # A source that is not cached on this machine keeps the state that the note has for it.
+        lines = (*note.meta.source_states, *source_states(cache, note.meta.source_urls))
+        states = tuple({line.split()[0]: line for line in lines}.values())
+        accepted = note._replace(meta=note.meta._replace(source_states=states))
+        return slot.save(accepted, note.storage).entry

@@ -1,0 +1,112 @@
+"""Deleting entries, with all that they own."""
+
+import os
+from collections import defaultdict
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from bonsai import files, freshness, urls
+from bonsai.library.cache import Cache
+from bonsai.store.catalog import CATALOG
+from bonsai.store.root import Root
+from bonsai.store.rows import Filters
+from bonsai.store.scan import KEY_LENGTH
+from bonsai.store.writer import editing
+
+
+class Criteria(NamedTuple):
+    filters: Filters = Filters()
+    older_than: str | None = None
+    inactive: str | None = None
+    keys: tuple[str, ...] = ()
+    """Whole keys, or the start of each."""
+
+
+class Candidate(NamedTuple):
+    root: Root
+    name: str
+    url: str | None
+    label: str
+    sections: tuple[str, ...]
+    """The keys of the section files that the TypeScript Bonsai made from it."""
+
+    @property
+    def key(self) -> str:
+        return self.name[:KEY_LENGTH]
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.root.folder, self.name)
+
+
+class Pruned(NamedTuple):
+    candidates: list[Candidate]
+    failures: list[tuple[Candidate, OSError]]
+
+
+def prune(cache: Cache, criteria: Criteria) -> Pruned:
+    """Delete what matches, in every cache that is read. In read-only mode, only find it."""
+    roots = cache.store.roots
+    found = cache.ask(CATALOG, lambda db: [c for r in roots for c in _matching(db, r, criteria)])
+    if cache.store.read_only:
+        return Pruned(found, [])
+    return Pruned(found, [failure for root in roots for failure in _delete(cache, root, found)])
+
+
+def _matching(db: Connection, root: Root, criteria: Criteria) -> list[Candidate]:
+    now = freshness.now()
+    where, values = criteria.filters.where(now)
+    for column, age in (("fetched", criteria.older_than), ("checked", criteria.inactive)):
+        if age:
+            where += f" AND {column} < {now - freshness.duration(age)}"
+    if criteria.keys:
+        where += f" AND ({' OR '.join(['instr(key, ?) = 1'] * len(criteria.keys))})"
+    children = defaultdict(list)
+    query = "SELECT parent, key FROM entries WHERE root = ? AND artifact_type = 'section'"
+    for parent, key in db.execute(query, [root.name]):
+        children[parent].append(key)
+    # A section file or an old copy goes with its owner, and is judged alone only if it has none.
+    alone = criteria.keys or criteria.filters.artifact_type == "section"
+    owner = (
+        "key" if alone else "iif(artifact_type = 'section' AND name = key || '.md', parent, key)"
+    )
+    rows = db.execute(
+        f"""SELECT name, url, coalesce(topic, title, problem, '') FROM entries AS file
+        WHERE root = ? AND {where} AND NOT EXISTS (
+            SELECT 1 FROM entries AS owner
+            WHERE owner.root = file.root AND owner.id != file.id
+            AND owner.name = (SELECT {owner} FROM entries WHERE id = file.id) || '.md'
+        ) ORDER BY checked, name""",
+        [root.name, *values, *criteria.keys],
+    )
+    return [
+        Candidate(root, name, url, label, tuple(children[name[:KEY_LENGTH]]))
+        for name, url, label in rows
+    ]
+
+
+def _delete(cache: Cache, root: Root, found: list[Candidate]) -> list[tuple[Candidate, OSError]]:
+    owned = defaultdict(list)
+    for name in files.names_in(root.folder):
+        owned[name[:KEY_LENGTH]].append(name)
+    failures = []
+    for candidate in (candidate for candidate in found if candidate.root == root):
+        names = [name for key in (*candidate.sections, candidate.key) for name in owned[key]]
+        try:
+            with editing(cache.store, candidate.key) as slot:
+                # The entry goes last: if a delete fails, the next prune still finds the rest.
+                slot.delete(root, sorted(names, key=candidate.name.__eq__))
+                slot.forget(root, candidate.url)
+        except OSError as error:
+            failures.append((candidate, error))
+    _sweep(cache, root, owned)
+    return failures
+
+
+def _sweep(cache: Cache, root: Root, owned: dict[str, list[str]]) -> None:
+    """Remove what killed writers left. With the key held, no temporary file is in use."""
+    for key, names in owned.items():
+        temporary = [name for name in names if files.TEMPORARY in name]
+        if temporary and urls.is_key(key) and os.access(root.folder, os.W_OK):
+            with editing(cache.store, key) as slot:
+                slot.delete(root, temporary)

@@ -1,0 +1,112 @@
+"""An entry's frontmatter, in two dialects.
+
+We write YAML, and say so with `dialect: yaml`. The TypeScript Bonsai writes every value raw, which
+is often not YAML. Both are read line by line: that suits the raw dialect, and spares a cache hit
+the import of PyYAML.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from bonsai.store.entry import Value
+
+DIALECT = "dialect"
+
+
+class Damaged(Exception):
+    """The file cannot be trusted as an entry. The message completes "The file ..."."""
+
+
+def parse(text: str) -> dict[str, Value]:
+    lines = [line.rstrip() for line in text.split("\n")]
+    is_yaml = any(line.replace(" ", "").lower() == f"{DIALECT}:yaml" for line in lines)
+    scalar = _yaml_scalar if is_yaml else str
+    fields: dict[str, Value] = {}
+    name = ""
+    for number, line in enumerate(lines, start=2):
+        bare = line.lstrip()
+        if not bare or bare[0] == "#":
+            continue
+        if name and (bare[0] == "-" or line[0].isspace()) and not isinstance(fields[name], str):
+            fields[name] = _nested(fields[name], bare, scalar, number)
+            continue
+        name, colon, value = bare.partition(":")
+        name = name.rstrip().lower()
+        if not colon or name in fields:
+            raise Damaged(f"has a {'repeated' if colon else 'malformed'} field on line {number}")
+        fields[name] = scalar(value.lstrip()) or None
+    return fields
+
+
+def _nested(parent: Any, line: str, scalar: Callable[[str], str], number: int) -> Value:
+    name, colon, value = line.partition(":")
+    if line[0] == "-" and not isinstance(parent, dict):
+        items: list[str] = parent or []
+        items.append(scalar(line[1:].lstrip()))
+        return items
+    if colon and not isinstance(parent, list):
+        pairs: dict[str, str] = parent or {}
+        pairs[name.rstrip()] = scalar(value.lstrip())
+        return pairs
+    raise Damaged(f"has a malformed field on line {number}")
+
+
+def _yaml_scalar(raw: str) -> str:
+    if raw in ("", "~", "null"):
+        return ""
+    if len(raw) > 1 and raw[0] == raw[-1] == "'":
+        return raw[1:-1].replace("''", "'")
+    if raw[0] in "'\"#" or " #" in raw:
+        value = load(raw)
+        return raw if isinstance(value, list | dict) else value or ""
+    return raw
+
+
+def load(raw: str) -> Any:
+    """One YAML value with every scalar left as text, or `raw` itself if it is not YAML."""
+    import yaml
+
+    from bonsai.markdown.hygiene import one_line
+
+    try:
+        value = yaml.load(raw, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return raw
+    # YAML's escapes can spell control characters that the file itself does not hold.
+    if isinstance(value, list):
+        return [one_line(item) for item in value if isinstance(item, str)]
+    return one_line(value) if isinstance(value, str) and not value.isprintable() else value
+
+
+def render(fields: Mapping[str, object]) -> str:
+    import yaml
+
+    document = {**fields, DIALECT: "yaml"}
+    return yaml.dump(document, None, _dumper(), allow_unicode=True, sort_keys=False, width=2**31)
+
+
+@cache
+def _dumper() -> Any:
+    """A YAML writer whose layout the TypeScript Bonsai reads too."""
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+            super().increase_indent(flow, indentless=False)
+
+        def ignore_aliases(self, data: object) -> bool:
+            return True
+
+        def represent_str(self, data: str) -> yaml.ScalarNode:
+            # Times go unquoted: the other reader would keep the quotes, and find no date.
+            is_time = data.endswith("Z") and data[:4].isdigit()
+            tag = self.resolve(yaml.ScalarNode, data, (True, False)) if is_time else None
+            style = None if data.isprintable() else '"'
+            return self.represent_scalar(tag or "tag:yaml.org,2002:str", data, style)
+
+    Dumper.add_representer(str, Dumper.represent_str)
+    Dumper.add_representer(
+        type(None), lambda d, _: d.represent_scalar("tag:yaml.org,2002:null", "")
+    )
+    return Dumper

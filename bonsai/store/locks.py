@@ -1,0 +1,45 @@
+"""Locks between processes and between threads.
+
+A lock is a transaction on an empty SQLite file: that works on every system, and the kernel ends
+it with its process, so a crash leaves nothing to clean up.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+from bonsai import files
+
+
+@contextmanager
+def holding(data: str, name: str) -> Iterator[None]:
+    """Wait for the lock `name`. Where no lock file can be made, go ahead: writes are atomic."""
+    folder = os.path.join(data, "locks")
+    with ExitStack() as stack:
+        with suppress(OSError, sqlite3.Error):
+            files.make_folder(folder, private=True)
+            # Short waits, so that Ctrl-C is heard between them.
+            lock = stack.enter_context(closing(connect(os.path.join(folder, name), timeout=0.02)))
+            while not _taken(lock):
+                pass
+        yield
+
+
+def _taken(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+def connect(path: str, timeout: float) -> sqlite3.Connection:
+    """Open a database that only this user can read."""
+    db = sqlite3.connect(path, timeout=timeout, isolation_level=None)
+    with suppress(OSError):
+        if os.stat(path).st_mode & 0o077:
+            os.chmod(path, 0o600)
+    return db

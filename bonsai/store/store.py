@@ -1,0 +1,95 @@
+"""Reading the cache: the project's entries first, then the user's. A read writes nothing."""
+
+import os
+from collections.abc import Callable
+
+from bonsai import files, urls
+from bonsai.errors import BonsaiError, ask
+from bonsai.store.codec import Newer
+from bonsai.store.entry import Entry, Storage
+from bonsai.store.frontmatter import Damaged
+from bonsai.store.root import Root
+
+
+class Store:
+    def __init__(
+        self,
+        data: str,
+        project: str,
+        storage: Storage,
+        *,
+        read_only: bool,
+        warn: Callable[[str], None],
+    ) -> None:
+        self.data = data
+        self.storage = storage
+        self.read_only = read_only
+        self.warn = warn
+        self.roots = [Root("global", os.path.join(data, "research"), self._local("global"))]
+        """In the order that they are read."""
+        if storage == "project":
+            self.roots.insert(0, self._project_root(project))
+
+    def _local(self, name: str) -> str:
+        return os.path.join(self.data, "local", name)
+
+    def _project_root(self, project: str) -> Root:
+        folder = os.path.join(project, ".bonsai", "research")
+        if os.path.realpath(folder) != os.path.join(
+            os.path.realpath(project), ".bonsai", "research"
+        ):
+            raise BonsaiError(
+                "IO_ERROR",
+                f"The project cache {folder} is behind a symbolic link, which is not followed.",
+                ask("Replace the link with a folder, or set BONSAI_STORAGE=global."),
+            )
+        return Root("project", folder, self._local(urls.digest(folder)[:16]))
+
+    def root(self, storage: Storage) -> Root:
+        return next(root for root in self.roots if root.storage == storage)
+
+    def get(self, key: str) -> Entry | None:
+        """The entry to serve for `key`. A damaged file is named in a warning and passed over."""
+        for root in self.roots:
+            try:
+                entry = root.read(key)
+            except Newer as error:
+                raise error.refusal(root.path(key)) from error
+            except Damaged as error:
+                self.warn_damaged(root.path(key), str(error))
+                continue
+            if entry and entry.meta.is_content:
+                return entry
+        return None
+
+    def warn_damaged(self, path: str, problem: str) -> None:
+        self.warn(f"Skipped {path}, which {problem}. See `bonsai doctor`.")
+
+    def find(self, normalized_url: str) -> Entry | None:
+        """The entry for this URL, or for another that is known to be the same page."""
+        key = urls.page_key(normalized_url)
+        return self.get(key) or self._aliased(key, normalized_url)
+
+    def _aliased(self, key: str, url: str) -> Entry | None:
+        for root in self.roots:
+            try:
+                with open(root.kept("aliases", key), encoding="ascii", errors="replace") as file:
+                    target = file.read()
+            except OSError:
+                continue
+            entry = self.get(target) if urls.is_key(target) else None
+            if entry and entry.meta.final_url == url:
+                return entry
+        return None
+
+    def keys(self, prefix: str) -> list[str]:
+        """The keys that start with `prefix`, for a key that was typed short."""
+        names = (name for root in self.roots for name in files.names_in(root.folder))
+        stems = {name.removesuffix(".md") for name in names if name.startswith(prefix)}
+        return sorted(filter(urls.is_key, stems))
+
+    def history(self, key: str) -> list[Entry]:
+        """The earlier versions of an entry, newest first."""
+        from bonsai.store import history
+
+        return history.versions(self.roots, key, self.get(key))

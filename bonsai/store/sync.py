@@ -1,0 +1,99 @@
+"""Bringing an index in step with the files, reading only those that changed."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from bonsai import debug, urls
+from bonsai.store import rows
+from bonsai.store.entry import Entry
+from bonsai.store.frontmatter import Damaged
+from bonsai.store.root import Root
+from bonsai.store.scan import KEY_LENGTH
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+"""Given a label and a total, a context whose value is called with each step's size."""
+
+BATCH = 250
+"""Files to a transaction: readers wait only briefly, and a killed build keeps its work."""
+
+
+class Facet(NamedTuple):
+    """One index. Each is its own file, built when first asked, so `list` never pays for `query`.
+
+    `add` and `remove` keep the facet's tables in step for one live entry, given its row's id.
+    """
+
+    name: str
+    version: int
+    schema: str = ""
+    add: Callable[[Connection, int, Entry], None] = lambda db, row, entry: None
+    remove: Callable[[Connection, int], None] = lambda db, row: None
+
+
+def sync(
+    db: Connection, facet: Facet, root: Root, stamps: dict[str, int], progress: Progress
+) -> None:
+    """Make the root's rows match `stamps`. The last transaction is left open for the caller."""
+    known = dict(db.execute("SELECT name, stamp FROM entries WHERE root = ?", [root.name]))
+    gone = [name for name, stamp in known.items() if stamps.get(name) != stamp]
+    new = [
+        name
+        for name, stamp in stamps.items()
+        if known.get(name) != stamp and urls.is_key(name[:KEY_LENGTH]) and name.isascii()
+    ]
+    debug.log("index", f"{facet.name}: reading {len(new)} of {len(stamps)} files in {root.folder}")
+    db.execute("BEGIN IMMEDIATE")
+    db.execute(
+        "REPLACE INTO roots (name, folder) VALUES (?, ?)", [root.name, os.fsencode(root.folder)]
+    )
+    for name in gone:
+        _remove(db, facet, "root = ? AND name = ?", root.name, name)
+    with progress("Indexing", len(new)) as advance:
+        for batch in _batches(db, sorted(new)):
+            for name in batch:
+                _add(db, facet, root, name, stamps[name])
+                advance(1)
+
+
+def _batches(db: Connection, names: Sequence[str]) -> Iterator[Sequence[str]]:
+    for start in range(0, len(names), BATCH):
+        if start:
+            db.execute("COMMIT")
+            db.execute("BEGIN IMMEDIATE")
+        yield names[start : start + BATCH]
+
+
+def drop_vanished(db: Connection, facet: Facet, keep: Sequence[str]) -> None:
+    """Forget projects whose cache folder is gone."""
+    for name, folder in db.execute("SELECT name, folder FROM roots").fetchall():
+        if name not in keep and not os.path.isdir(folder):
+            _remove(db, facet, "root = ?", name)
+            db.execute("DELETE FROM roots WHERE name = ?", [name])
+
+
+def _remove(db: Connection, facet: Facet, where: str, *values: str) -> None:
+    for (row,) in db.execute(f"SELECT id FROM entries WHERE live AND {where}", values).fetchall():
+        facet.remove(db, row)
+    db.execute(f"DELETE FROM entries WHERE {where}", values)
+
+
+def _add(db: Connection, facet: Facet, root: Root, name: str, stamp: int) -> None:
+    key = name[:KEY_LENGTH]
+    is_current = name == f"{key}.md"
+    row: dict[str, Any] = {"root": root.name, "name": name, "stamp": stamp, "key": key}
+    try:
+        entry = (
+            root.read(key) if is_current else root.read_file(os.path.join(root.folder, name), key)
+        )
+    except Damaged as error:
+        entry = None
+        row["problem"] = str(error) if is_current else None
+    if entry:
+        row |= rows.values(entry) | {"live": is_current and entry.meta.is_content}
+    insert = f"INSERT INTO entries ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    row_id = db.execute(insert, [*row.values()]).lastrowid
+    if entry and row["live"] and row_id:
+        facet.add(db, row_id, entry)

@@ -1,0 +1,147 @@
+"""The one way to change a cache. It owns locking, read-only mode, secret routing and history."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple
+
+from bonsai import debug, files, secrets, urls
+from bonsai.errors import BonsaiError, ask
+from bonsai.store import codec, history, locks
+from bonsai.store.entry import Entry, Storage
+from bonsai.store.frontmatter import Damaged
+from bonsai.store.root import Root
+from bonsai.store.store import Store
+
+
+class Saved(NamedTuple):
+    entry: Entry
+    """With the path and storage where it went, or would have gone."""
+    redirected: bool = False
+    """Sent to the global cache because it holds a secret."""
+
+
+class StaysInProject(BonsaiError):
+    """A change would put a secret into a project's entry, whose text may not go global."""
+
+    def __init__(self, secret: str) -> None:
+        super().__init__(
+            "INVALID_METADATA_VALUE",
+            f"Nothing was changed: the project's entry would then contain {secret}.",
+            ask("Leave the credential out of the topic and tags."),
+        )
+
+
+@contextmanager
+def editing(store: Store, key: str) -> Iterator["Slot"]:
+    """Hold the key against other writers. Readers never wait for it."""
+    # Keys share lock files, so that their number has a bound. No caller holds two at once.
+    with nullcontext() if store.read_only else locks.holding(store.data, key[:4]):
+        yield Slot(store, key)
+
+
+class Slot:
+    """A key's place in the cache. Its methods raise OSError when the disk refuses."""
+
+    def __init__(self, store: Store, key: str) -> None:
+        self._store = store
+        self.key = key
+
+    def save(self, entry: Entry, storage: Storage) -> Saved:
+        """Write `entry`. In a project, the same text and labels leave the tracked file alone.
+
+        An entry that was read from a project keeps `storage == "project"`, and never goes global.
+        """
+        root = self._store.root(storage)
+        if storage == "project" and self._confirmed(root, entry):
+            return Saved(entry._replace(path=root.path(self.key), storage=storage))
+        text = codec.encode(entry)
+        secret = secrets.find(text) if storage == "project" else None
+        if secret:
+            if entry.storage == "project":
+                raise StaysInProject(secret)
+            self._store.warn(
+                f"The entry contains {secret}, so it goes to the global cache, not the project's."
+            )
+        target = self._store.root("global") if secret else root
+        if not self._store.read_only:
+            self._write(target, entry, text)
+            if secret:
+                self._retire(root)
+        return Saved(
+            entry._replace(path=target.path(self.key), storage=target.storage), bool(secret)
+        )
+
+    def _confirmed(self, root: Root, entry: Entry) -> bool:
+        try:
+            tracked = root.read_file(root.path(self.key), self.key)
+        except Damaged:
+            return False
+        if tracked is None or _substance(tracked) != _substance(entry):
+            return False
+        if not self._store.read_only:
+            root.record_check(tracked.meta, entry.meta)
+            self._alias(root, entry)
+        return True
+
+    def _write(self, root: Root, entry: Entry, text: str) -> None:
+        self._preserve(root, unless=entry.detailed)
+        files.write(root.path(self.key), text.encode(), private=root.storage == "global")
+        debug.log("store", f"wrote {root.path(self.key)}")
+        files.remove(root.kept("checks", self.key))
+        history.trim(root, self.key)
+        self._alias(root, entry)
+
+    def _alias(self, root: Root, entry: Entry) -> None:
+        if url := entry.meta.final_url:
+            files.write(root.kept("aliases", urls.page_key(url)), self.key.encode(), private=True)
+
+    def _retire(self, root: Root) -> None:
+        """Remove a copy that would hide the one just written."""
+        self._preserve(root)
+        files.remove(root.path(self.key))
+
+    def _preserve(self, root: Root, unless: str | None = None) -> None:
+        """Copy what is about to be replaced to the history or, if it is damaged, aside."""
+        try:
+            old = root.read(self.key)
+        except codec.Newer as error:
+            raise error.refusal(root.path(self.key)) from error
+        except Damaged:
+            self.set_aside(root, f"{self.key}.md")
+            return
+        if old and old.meta.is_content and old.detailed != unless:
+            history.keep(root, old)
+
+    def set_aside(self, root: Root, name: str) -> str:
+        """Move a file out of the cache without losing it, and give its new path."""
+        target = root.kept("damaged", self.key, f"{time.time_ns()}.{name}")
+        if not self._store.read_only:
+            files.make_folder(os.path.dirname(target), private=True)
+            shutil.move(os.path.join(root.folder, name), target)
+        return target
+
+    def delete(self, root: Root, names: Iterable[str]) -> None:
+        """Remove files from the cache folder, in order."""
+        for name in [] if self._store.read_only else names:
+            files.remove(os.path.join(root.folder, name))
+
+    def forget(self, root: Root, final_url: str | None) -> None:
+        """Remove what this machine keeps for the key."""
+        if self._store.read_only:
+            return
+        files.remove(root.kept("checks", self.key))
+        if final_url:
+            files.remove(root.kept("aliases", urls.page_key(final_url)))
+        for kind in ("history", "damaged"):
+            if os.path.isdir(folder := root.kept(kind, self.key)):
+                shutil.rmtree(folder)
+
+
+def _substance(entry: Entry) -> tuple[object, ...]:
+    """All that is worth a change to a tracked file."""
+    meta = entry.meta
+    labels = meta.topic, meta.tags, meta.tier, meta.ttl
+    return entry.detailed, labels, meta.imported, meta.is_content, meta.source_states

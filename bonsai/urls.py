@@ -1,0 +1,109 @@
+"""URLs in their normal form, and the cache keys made from them.
+
+Keys must equal those of the TypeScript Bonsai, so that both read one cache.
+"""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+
+from ada_url import URL, URLSearchParams
+
+from bonsai.errors import BonsaiError, ask, run
+from bonsai.secrets import redact
+
+MAX_LENGTH = 8192
+SHORTEST_KEY = 8
+
+# The order of ICU's root collation, which JavaScript's `localeCompare` sorts queries by.
+_PUNCTUATION = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+def lacks_scheme(text: str) -> bool:
+    """Whether `text` starts with a host, as in `example.com/docs` or `localhost:3000`."""
+    return bool(re.match(r"(localhost|([\w-]+\.)+[\w-]+\.?)(:\d+)?([/?#]|$)", text))
+
+
+def normalize(url: str) -> str:
+    url = url.strip()
+    parsed = _parse(url)
+    if not parsed.hash.startswith(("#/", "#!/")):
+        parsed.hash = ""
+    parsed.search = _sorted_query(parsed.search)
+    return parsed.href
+
+
+def _parse(url: str) -> URL:
+    if len(url) > MAX_LENGTH:
+        raise _invalid(f"The URL is longer than {MAX_LENGTH} characters.")
+    try:
+        parsed = URL(url)
+    except ValueError:
+        parsed = None
+    if parsed is None or parsed.protocol not in ("http:", "https:"):
+        shown = redact(url)
+        if lacks_scheme(url):
+            message = f"{shown} has no scheme. Did you mean https://{shown}?"
+            raise BonsaiError("MISSING_URL_SCHEME", message, run(f"https://{shown}"))
+        raise _invalid(f"{shown!r} is not an http or https URL.")
+    if parsed.username or parsed.password:
+        raise _invalid(f"The URL for {parsed.host} holds a user name or password.")
+    return parsed
+
+
+def _invalid(message: str) -> BonsaiError:
+    step = ask("Give a full URL with no credentials, such as https://example.com/docs.")
+    return BonsaiError("INVALID_URL", message, step)
+
+
+def _sorted_query(search: str) -> str:
+    if not search:
+        return ""
+    query = URLSearchParams("")
+    for name, value in sorted(URLSearchParams(search).items(), key=lambda p: [*map(_collated, p)]):
+        query.append(name, value)
+    return str(query)
+
+
+def _collated(text: str) -> tuple[list[int], list[str], list[bool]]:
+    """A sort key that compares letters first, then accents, then case with lower first."""
+    import unicodedata
+
+    letters: list[int] = []
+    accents: list[str] = []
+    capitals: list[bool] = []
+    for char in unicodedata.normalize("NFD", text):
+        if unicodedata.combining(char) and accents:
+            accents[-1] += char
+            continue
+        mark = _PUNCTUATION.find(char)
+        letters.append(mark if mark >= 0 else len(_PUNCTUATION) + ord(char.lower()[0]))
+        accents.append("")
+        capitals.append(char.isupper())
+    return letters, accents, capitals
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def page_key(normalized_url: str) -> str:
+    return digest(normalized_url)
+
+
+def note_key(topic: str, normalized_urls: Iterable[str], text: str) -> str:
+    """The text is part of the key, so a second note on the same sources never replaces one."""
+    return digest("|".join([topic.strip().lower(), *sorted(set(normalized_urls)), digest(text)]))
+
+
+def section_key(key: str, anchor: str) -> str:
+    return digest(f"{key}#{anchor}")
+
+
+def is_key(text: str) -> bool:
+    return len(text) == 64 and not text.strip("0123456789abcdef")
+
+
+def is_key_start(text: str) -> bool:
+    """Whether `text` is a key, or enough of the start of one to stand for it."""
+    return len(text) >= SHORTEST_KEY and is_key(text.ljust(64, "0"))
