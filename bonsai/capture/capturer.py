@@ -18,7 +18,7 @@ from bonsai.errors import FetchError, ask
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from bonsai.capture.browser.renderer import Renderer
+    from bonsai.capture.browser.renderer import Renderer, Rendering
 
 
 class Capturer:
@@ -121,7 +121,7 @@ class Capturer:
         finally:
             future.cancel()
 
-    def _render(self, url: str, deadline: Deadline) -> Response:
+    def _render(self, url: str, deadline: Deadline) -> "Rendering | None":
         from bonsai.capture.browser.renderer import Renderer
 
         with self._lock:

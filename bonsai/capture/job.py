@@ -1,7 +1,7 @@
 """One capture: choose the best source for a URL, and read it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bonsai import debug
 from bonsai.capture import offers
@@ -16,6 +16,9 @@ from bonsai.capture.records import Method, Page, Response, Validators
 from bonsai.capture.verdicts import accepted
 from bonsai.errors import FetchError
 
+if TYPE_CHECKING:
+    from bonsai.capture.browser.renderer import Rendering
+
 # The same for every request, since validators belong to one representation.
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"
 _MAX_REFRESHES = 5
@@ -26,7 +29,7 @@ _UNKNOWN = Validators()
 class Job(NamedTuple):
     client: Client
     convert: Callable[[Response, Deadline], Extraction]
-    render: Callable[[str, Deadline], Response]
+    render: Callable[[str, Deadline], "Rendering | None"]
     guesses: offers.Guesses
     deadline: Deadline
     may_follow: Callable[[str], bool] | None
@@ -46,11 +49,16 @@ class Job(NamedTuple):
 
     def rendered(self, url: str) -> Page:
         """It has no validators: a script's data can change while its HTML does not."""
-        response = self.render(url, self.deadline)
-        if response.url != url:
+        with self.client.host(parse(url)).slot(self.deadline):
+            rendering = self.render(url, self.deadline)
+        if rendering is None:
+            response = self._get(url)
+            return accepted(self.convert(response, self.deadline))
+        response, notes = rendering
+        if parse(response.url).url != parse(url).url:
             self._check_may_follow(response.url)
         page = accepted(self.convert(response, self.deadline))
-        return page._replace(method="browser_fallback")
+        return page._replace(method="browser_fallback", notes=page.notes + notes)
 
     def _page(self, response: Response, stored: Response | None) -> Page:
         first = response

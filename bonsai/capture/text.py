@@ -110,7 +110,7 @@ def _declared_title(frontmatter: str) -> str | None:
 
 
 def _absolute(targets: list[str], base: str) -> tuple[str, ...]:
-    links = {}
+    links: dict[str, None] = {}
     for target in dict.fromkeys(targets):
         with suppress(ValueError):
             links[join_url(base, target)] = None

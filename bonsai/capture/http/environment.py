@@ -2,33 +2,38 @@
 
 import os
 import ssl
+from contextlib import suppress
 
-from requests.utils import (
-    DEFAULT_CA_BUNDLE_PATH,
-    get_environ_proxies,
-    prepend_scheme_if_needed,
-    select_proxy,
-)
+from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_environ_proxies, select_proxy
+from urllib3.util import parse_url
 
 from bonsai.errors import FetchError, ask
 
+_PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _REPLACING = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 _ADDING = ("SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS")
 
 
 def proxy_for(origin: str) -> str | None:
     proxy = select_proxy(origin, get_environ_proxies(origin))
-    try:
-        return prepend_scheme_if_needed(proxy, "http") if proxy else None
-    except ValueError:
-        raise bad_proxy() from None
-
-
-def bad_proxy() -> FetchError:
+    if not proxy:
+        return None
+    proxy = proxy.strip() if "://" in proxy else f"http://{proxy.strip()}"
+    with suppress(ValueError):
+        parts = parse_url(proxy)
+        if parts.host and parts.scheme in _PROXY_SCHEMES:
+            return parts.url
     # The value may hold a password, so it is not repeated.
-    return FetchError(
+    raise FetchError(
         "The proxy that the environment names is not a URL that can be used.",
         ask("Correct https_proxy, http_proxy or all_proxy, as in http://proxy.example:3128."),
+    )
+
+
+def proxy_failed(host: str, reason: str) -> FetchError:
+    return FetchError(
+        f"The proxy did not connect to {host}: {reason}.",
+        ask("Check https_proxy and http_proxy, or name the host in no_proxy."),
     )
 
 

@@ -9,7 +9,7 @@ import urllib3
 
 from bonsai.capture.address import Address
 from bonsai.capture.failures import TRY_LATER
-from bonsai.capture.http.environment import bad_proxy
+from bonsai.capture.http.environment import proxy_failed
 from bonsai.errors import FetchError, ask
 
 NO_ANSWER = (OSError, ValueError, urllib3.exceptions.HTTPError)
@@ -24,15 +24,8 @@ def was_dropped(error: BaseException) -> bool:
 def explain(error: BaseException, address: Address) -> FetchError:
     cause = _root(error)
     reason = ascii(getattr(cause, "strerror", None) or str(cause))[1:-1][:200]
-    if isinstance(error, requests.exceptions.InvalidProxyURL | requests.exceptions.InvalidSchema):
-        return bad_proxy()
-    if isinstance(error, urllib3.exceptions.ProxySchemeUnknown):
-        return bad_proxy()
     if isinstance(error, requests.exceptions.ProxyError):
-        return FetchError(
-            f"The proxy did not connect to {address.host}: {reason}.",
-            ask("Check https_proxy and http_proxy, or name the host in no_proxy."),
-        )
+        return proxy_failed(address.host, reason)
     if isinstance(cause, ssl.SSLCertVerificationError):
         return FetchError(
             f"The TLS certificate of {address.host} is not trusted: "

@@ -51,7 +51,7 @@ class Transport(HTTPAdapter):
         self, request: Any, verify: Any, proxies: Any = None, cert: Any = None
     ) -> Any:
         with self._lock:
-            pool = super().get_connection_with_tls_context(request, verify, proxies, cert)
+            pool: Any = super().get_connection_with_tls_context(request, verify, proxies, cert)
         pool.ConnectionCls = _adapted(type(pool).ConnectionCls, direct=not proxies)
         return pool
 

@@ -1,0 +1,1 @@
+"""Rendering in the system's Chromium, for pages that scripts build."""

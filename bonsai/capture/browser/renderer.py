@@ -1,0 +1,133 @@
+"""Load a page in the browser, wait for its content, and hand back its HTML."""
+
+import threading
+import time
+from contextlib import closing
+
+from bonsai import debug
+from bonsai.capture.address import parse, shown
+from bonsai.capture.browser.bidi import LOST, Refused
+from bonsai.capture.browser.chromium import Chromium
+from bonsai.capture.browser.locate import locate
+from bonsai.capture.browser.proxy import GuardedProxy
+from bonsai.capture.browser.settle import Settling
+from bonsai.capture.browser.tab import Tab
+from bonsai.capture.deadline import Deadline
+from bonsai.capture.failures import TRY_LATER, http_error, too_large
+from bonsai.capture.guard import Blocked, Guard
+from bonsai.capture.http.hosts import retry_after
+from bonsai.capture.media import kind_of
+from bonsai.capture.records import Response
+from bonsai.errors import FetchError, ask
+
+_TABS = 3
+_POLL = 0.1
+_SHARE_FOR_WAITING = 0.85
+"""Of the time left. The rest is for reading and converting what there is by then."""
+_LOADS_PER_PAGE = 5
+"""Scripts and data may come to this many times the limit on the page itself."""
+
+
+Rendering = tuple[Response, tuple[str, ...]]
+"""The page's HTML, and quality notes."""
+
+
+class Renderer:
+    """Thread-safe. One browser, started on first use, serves every page."""
+
+    def __init__(self, guard: Guard, max_bytes: int) -> None:
+        self._guard = guard
+        self._max_bytes = max_bytes
+        self._tabs = threading.Semaphore(_TABS)
+        self._starting = threading.Semaphore()
+        self._lock = threading.Lock()
+        self._chromium: Chromium | None = None
+        self._session: str | None = None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._chromium:
+                self._chromium.close()
+            self._chromium = self._session = None
+
+    def render(self, url: str, deadline: Deadline) -> Rendering | None:
+        """None if `url` is not HTML, and so needs no browser."""
+        address = parse(url)
+        self._guard.check(address.host, address.port, deadline)
+        with deadline.turn(self._tabs):
+            session = self._started(deadline)
+            try:
+                with (
+                    GuardedProxy(self._guard, deadline, self._max_bytes * _LOADS_PER_PAGE) as proxy,
+                    closing(Tab(session, deadline)) as tab,
+                ):
+                    debug.log("browser", f"rendering {url}")
+                    tab.open(address.url + address.route, proxy.server_address[1])
+                    return self._read(tab, proxy, deadline)
+            except (Refused, *LOST) as error:
+                deadline.remaining()
+                if self._session == session:
+                    self._session = None  # The next page gets a new browser.
+                message = f"The browser failed on {shown(url)}: {shown(str(error))}."
+                raise FetchError(message, TRY_LATER) from error
+
+    def _started(self, deadline: Deadline) -> str:
+        with deadline.turn(self._starting):
+            if self._session is None:
+                self.close()
+                with self._lock:
+                    deadline.remaining()  # No browser may start once the capturer has closed.
+                    self._chromium = chromium = Chromium(locate())
+                self._session = deadline.run(chromium.open_session)
+            return self._session
+
+    def _read(self, tab: Tab, proxy: GuardedProxy, deadline: Deadline) -> Rendering | None:
+        settling = Settling(time.monotonic() + deadline.remaining() * _SHARE_FOR_WAITING)
+        while True:
+            tab.listen(min(_POLL, deadline.remaining()))
+            proxy.check_size()
+            if not _is_html(tab, proxy):
+                return None
+            if not (tab.document and (state := tab.run("progress"))):
+                continue
+            busy, now = state["busy"] or bool(tab.requests), time.monotonic()
+            if not settling.is_done(now, state["size"], busy, state["placeholder"]):
+                continue
+            page = tab.run("snapshot", self._max_bytes + 1)
+            # The page may have moved on while it was read.
+            if page and _is_html(tab, proxy) and tab.document:
+                return self._response(page["url"], page["html"]), _notes(tab, proxy)
+
+    def _response(self, url: str, html: str) -> Response:
+        body = html.encode(errors="replace")
+        if len(body) > self._max_bytes:
+            raise too_large(self._max_bytes)
+        address = parse(url)
+        headers = {"content-type": "text/html; charset=utf-8"}
+        return Response(address.url + address.route, 200, headers, body)
+
+
+def _is_html(tab: Tab, proxy: GuardedProxy) -> bool:
+    """Whether the top document is HTML, as far as is known. Raises if it failed."""
+    if document := tab.document:
+        if document.status >= 400:
+            raise http_error(document.url, document.status, retry_after(document.headers))
+        if kind_of(document) != "html":
+            return False
+    if tab.failure:
+        url, reason = tab.failure
+        address = parse(url)
+        raise proxy.failures.get((address.host, address.port)) or FetchError(
+            f"The browser could not load {shown(url)}: {shown(reason)}.",
+            ask("Check that the URL opens in a browser, or try again later."),
+        )
+    return True
+
+
+def _notes(tab: Tab, proxy: GuardedProxy) -> tuple[str, ...]:
+    notes = []
+    if any(isinstance(failure, Blocked) for failure in list(proxy.failures.values())):
+        notes.append("the page was refused access to a private address, and may be incomplete")
+    if tab.requests:
+        notes.append("the page was still loading when it was read, and may be incomplete")
+    return tuple(notes)
