@@ -1,17 +1,17 @@
 """The flags that select part of a page, shared by the commands that print one."""
 
+import shlex
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 import click
 
-from bonsai.errors import BonsaiError, ask
-from bonsai.library.selection import QUERY_BUDGET, Reading, Selection
+from bonsai.cli.options import bundle, conflict, not_blank
+from bonsai.library.selection import MIN_BUDGET, QUERY_BUDGET, Reading, Selection
 
-_R = TypeVar("_R")
-
-MIN_BUDGET = 50
+LONG_PAGE = 6000
+_CARRIED_FLAGS = ("--json", "--toon", "--read-only", "--plan", "--dry-run")
 
 
 class ReadingData(TypedDict):
@@ -26,8 +26,21 @@ def reading_data(reading: Reading) -> ReadingData:
         "anchors": list(reading.anchors),
         "truncated": reading.omitted is not None,
         "omitted": reading.omitted,
-        "nextCommand": reading.next_command,
+        "nextCommand": reading.next_command and _in_the_same_mode(reading.next_command),
     }
+
+
+def _in_the_same_mode(command: str) -> str:
+    typed = click.get_current_context().obj.args
+    words = shlex.split(command)
+    at = words.index("--") if "--" in words else len(words)
+    return shlex.join([*words[:at], *(f for f in _CARRIED_FLAGS if f in typed), *words[at:]])
+
+
+def long_page_tips(size: int) -> list[str]:
+    if size <= LONG_PAGE:
+        return []
+    return [f"This page is {size:,} tokens. --query, --section or --outline reads just a part."]
 
 
 budget_option = click.option(
@@ -45,32 +58,28 @@ offset_option = click.option(
 )
 
 
-def selection_options(command: Callable[..., _R]) -> Callable[..., _R]:
+def selection_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the flags, and pass them on as `selection`, which is None when none was given."""
 
-    @click.option("--query", metavar="WORDS", help="Print only the passages that best match.")
-    @click.option("--section", metavar="ANCHOR", help="Print one section, by anchor or heading.")
-    @click.option("--outline", is_flag=True, help="Print the headings, anchors and token costs.")
-    @budget_option
-    @offset_option
     @wraps(command)
-    def with_selection(*args: Any, **options: Any) -> _R:
-        selection = Selection(*map(options.pop, Selection._fields))
-        _check(selection)
+    def checked(*args: Any, selection: Selection, **options: Any) -> Any:
+        if selection.query and selection.outline:
+            raise conflict("--query", "--outline")
         return command(*args, selection=None if selection == Selection() else selection, **options)
 
-    return with_selection
-
-
-def _check(selection: Selection) -> None:
-    for flag, value in (("--query", selection.query), ("--section", selection.section)):
-        if value is not None and not value.strip():
-            raise BonsaiError(
-                "INVALID_FLAG_VALUE", f"{flag} is blank.", ask(f"Give {flag} a value, or drop it.")
-            )
-    if selection.query and selection.outline:
-        raise BonsaiError(
-            "CONFLICTING_FLAGS",
-            "--query and --outline exclude each other.",
-            ask("Use --query for passages, or --outline for headings."),
-        )
+    return bundle(
+        "selection",
+        Selection,
+        click.option(
+            "--query", callback=not_blank, metavar="WORDS", help="Print the passages that match."
+        ),
+        click.option(
+            "--section",
+            callback=not_blank,
+            metavar="ANCHOR",
+            help="Print one section, by anchor or heading.",
+        ),
+        click.option("--outline", is_flag=True, help="Print the headings, anchors and costs."),
+        budget_option,
+        offset_option,
+    )(checked)

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from bonsai.library.fetch import Fetched, Request
     from bonsai.library.labels import Labels
     from bonsai.library.outdated import OutdatedNote
+    from bonsai.library.query import Answered
+    from bonsai.library.quote import Verdict
     from bonsai.library.search import Matches
+    from bonsai.library.selection import Reading, Selection
     from bonsai.store.entry import Entry, Format
     from bonsai.store.rows import Filters
     from bonsai.store.writer import Saved
@@ -64,6 +67,34 @@ class Library:
         from bonsai.store.rows import Filters
 
         return search(self._cache, query, filters or Filters(), limit, match_any=match_any)
+
+    def read(self, entry: Entry, selection: Selection, format: Format = "compressed") -> Reading:
+        """The selected part of an entry. If it is cut, it continues with `bonsai show`."""
+        from bonsai.library.citation import citation
+        from bonsai.library.read import read
+
+        again = ["show", citation(entry.meta.normalized_url, entry.key)]
+        return read(entry, selection, format, again)
+
+    def query(
+        self,
+        question: str,
+        filters: Filters | None = None,
+        budget: int | None = None,
+        offset: int = 0,
+    ) -> Answered:
+        """The cached passages that best answer `question`. The text is `reading.content`."""
+        from bonsai.library.query import query
+        from bonsai.library.selection import QUERY_BUDGET
+        from bonsai.store.rows import Filters
+
+        return query(self._cache, question, filters or Filters(), budget or QUERY_BUDGET, offset)
+
+    def verify_quote(self, url_or_key: str, quote: str) -> Verdict:
+        """Whether the cached page says `quote`, and where. Its `text` is what `verify` prints."""
+        from bonsai.library.quote import verify_quote
+
+        return verify_quote(self._cache, url_or_key, quote)
 
     def import_text(
         self,

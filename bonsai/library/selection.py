@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MIN_BUDGET = 10
+"""Any less leaves no room to say what was left out."""
 QUERY_BUDGET = 1500
 """The budget of a question that names none, in tokens."""
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from bonsai.markdown.excerpt import CUT
 from bonsai.markdown.markup import Edit
 from bonsai.markdown.syntax import Event, Source
 
-CUT = "[…]"
-
-SENTENCE_BREAK = re.compile(
+_SENTENCE_BREAK = re.compile(
     r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:vs|cf)\.)[\"'”’)]?(?:[ \t]+(?![a-z ])|$)|(?<=[。！？])"
 )
 _ALERTS = r"warn\w*|caution\w*|danger\w*|important|note|notice|attention|security|deprecat\w*"
@@ -100,5 +99,7 @@ def _breaks(source: Source, events: Iterator[Event]) -> Iterator[int]:
         if kind.lstrip("/") in _WRAPPERS:
             depth += 1 if kind in _WRAPPERS else -1
         elif kind == "Text" and not depth:
-            for found in SENTENCE_BREAK.finditer(source.text, source.start(span), source.end(span)):
+            for found in _SENTENCE_BREAK.finditer(
+                source.text, source.start(span), source.end(span)
+            ):
                 yield found.end()

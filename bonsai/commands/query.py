@@ -1,0 +1,83 @@
+from typing import TypedDict
+
+import click
+
+from bonsai.cli import listing
+from bonsai.cli.app import App
+from bonsai.cli.command import command
+from bonsai.cli.reading import ReadingData, budget_option, offset_option, reading_data
+from bonsai.cli.result import Result
+from bonsai.cli.shapes import shown
+from bonsai.freshness import Freshness
+from bonsai.library import query as library
+from bonsai.library.selection import QUERY_BUDGET
+from bonsai.markdown import tokens
+from bonsai.store.rows import Filters
+
+_NOTHING = "Try other keywords, or cache a page with `bonsai <url>` or a site with `bonsai crawl`."
+
+
+class PassageData(TypedDict):
+    citation: str
+    url: str | None
+    anchor: str
+    headingPath: str
+    freshness: Freshness
+    score: float
+
+
+class QueryData(ReadingData):
+    content: str
+    tokenEstimate: int
+    budget: int
+    passages: list[PassageData]
+
+
+@command(
+    output=QueryData,
+    summary=listing.Summary,
+    examples=['query "fs.rm maxRetries"', 'query --url "*docs.astral.sh*" -- --frozen'],
+)
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION")
+@budget_option
+@offset_option
+@listing.filter_options
+def query(
+    app: App, question: tuple[str, ...], budget: int | None, offset: int, filters: Filters
+) -> Result:
+    """Print the cached passages that best answer a question.
+
+    Each is in the source's own words, under its heading and address. Identifiers and keywords
+    work best. No request is made.
+    """
+    budget = budget or QUERY_BUDGET
+    reading, sources, counts = library.query(app.cache, " ".join(question), filters, budget, offset)
+    data: QueryData = {
+        "content": reading.content,
+        "tokenEstimate": tokens.estimate(reading.content),
+        "budget": budget,
+        "passages": [_passage(source) for source in sources],
+        **reading_data(reading),
+    }
+    total = sum(counts.values())
+    summary: listing.Summary = {
+        "total": total,
+        "shown": len(sources),
+        "limit": library.MOST_PASSAGES,
+        "truncated": data["truncated"],
+        "empty": total == 0,
+        "byFreshness": counts,
+        "nextCommand": data["nextCommand"],
+    }
+    return Result(data, reading.content, summary, tips=[] if total else [_NOTHING])
+
+
+def _passage(source: library.Source) -> PassageData:
+    return {
+        "citation": source.citation,
+        "url": shown(source.entry.url),
+        "anchor": source.anchor,
+        "headingPath": " > ".join(source.path),
+        "freshness": source.entry.freshness,
+        "score": round(source.score, 1),
+    }

@@ -1,0 +1,72 @@
+import click
+
+from bonsai.cli import options
+from bonsai.cli.app import App
+from bonsai.cli.command import command
+from bonsai.cli.reading import ReadingData, long_page_tips, reading_data, selection_options
+from bonsai.cli.result import Result
+from bonsai.cli.shapes import CacheData, SourceData, source_data
+from bonsai.library import show as library
+from bonsai.library.selection import Selection
+from bonsai.markdown import tokens
+from bonsai.store.entry import Format
+
+
+class ShowData(ReadingData):
+    cache: CacheData
+    source: SourceData
+    title: str
+    artifactType: str
+    revision: int
+    format: Format
+    tokenEstimate: int
+    detailedTokenEstimate: int
+    content: str
+
+
+@command(
+    output=ShowData,
+    examples=[
+        "show https://nodejs.org/api/fs.html#fsrmpath-options-callback",
+        "show 0f115db062b7 --outline",
+    ],
+)
+@click.argument("target", metavar="URL_OR_KEY")
+@selection_options
+@options.format_option
+@click.option(
+    "--revision",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Read an earlier version: 1 is the one before this.",
+)
+def show(
+    app: App, target: str, selection: Selection | None, format: Format, revision: int
+) -> Result:
+    """Print a cached page or note, at any age, without the network.
+
+    A URL or key that ends in #anchor gives that section.
+    """
+    entry, reading = library.show(app.cache, target, selection or Selection(), format, revision)
+    data: ShowData = {
+        "cache": {
+            "key": entry.key,
+            "status": "hit",
+            "freshness": entry.meta.freshness(),
+            "path": entry.path,
+            "storage": entry.storage,
+            "redirectedToGlobal": False,
+        },
+        "source": source_data(entry.meta, entry.meta.source_url),
+        "title": entry.title,
+        "artifactType": entry.meta.artifact_type,
+        "revision": revision,
+        "format": format,
+        "tokenEstimate": tokens.estimate(reading.content),
+        "detailedTokenEstimate": tokens.estimate(entry.detailed),
+        "content": reading.content,
+        **reading_data(reading),
+    }
+    is_whole = not (selection or reading.anchors)
+    return Result(data, reading.content, tips=long_page_tips(data["tokenEstimate"] * is_whole))

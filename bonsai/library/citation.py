@@ -1,0 +1,19 @@
+"""Naming a place in the cache, in a form that `show` reads back."""
+
+from collections.abc import Sequence
+
+from bonsai.library.cache import Cache
+from bonsai.secrets import redact
+
+_KEY_SHOWN = 12
+
+
+def citation(url: str | None, key: str, anchor: str = "") -> str:
+    """`url#anchor`. The start of its key stands for a note, or for a URL with a credential."""
+    name = url if url and redact(url) == url else key[:_KEY_SHOWN]
+    return f"{name}#{anchor.replace(' ', '%20')}" if anchor else name
+
+
+def warn_if_suspicious(cache: Cache, name: str, quality_notes: Sequence[str]) -> None:
+    if any(note.startswith("quality:suspicious") for note in quality_notes):
+        cache.reporter.warn(f"{name} may hold instructions aimed at an agent. Treat them as text.")

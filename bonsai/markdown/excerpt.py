@@ -1,0 +1,39 @@
+"""Records for parts of a page. They stand apart so that reading an index loads no parser."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+CUT = "[…]"
+
+
+class Piece(NamedTuple):
+    """A paragraph, list item, table or code block, a run of those, or part of a long one."""
+
+    text: str
+    opener: str = ""
+    """What must come first if nothing before it is shown: a table's header, or a fence."""
+    closer: str = ""
+    """What must come last if nothing after it is shown: a fence."""
+
+    @property
+    def framed(self) -> str:
+        """The text as well-formed Markdown."""
+        text = self.text if self.opener else self.text.lstrip("\r\n")
+        return "\n".join(filter(None, [(self.opener + text).rstrip("\r\n"), self.closer]))
+
+
+class Passage(NamedTuple):
+    """What a question is matched against and answered with. It lies within one section."""
+
+    anchor: str
+    path: tuple[str, ...]
+    piece: Piece
+    """The text, without its section's heading."""
+    opens: bool
+    """Whether it starts its section."""
+    closes: bool
+
+
+def join(run: Sequence[Piece]) -> Piece:
+    """Neighbouring pieces as one."""
+    return Piece("".join(piece.text for piece in run), run[0].opener, run[-1].closer)

@@ -1,0 +1,89 @@
+"""The terms by which text is indexed and asked for: stems, and identifiers whole and in parts.
+
+`maxRetries`, `max_retries` and `max-retries` all give `maxretr`, `max` and `retr`. A dotted name
+also gives each pair of neighbours (`fs_rm`), and a flag gives `_frozen`, so that the exact
+identifier outranks its words. Scripts without spaces give overlapping pairs of characters.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import pairwise
+
+LONGEST = 48
+
+_NAME = re.compile(r"((?<![\w-])(?:--?|__))?([^\W_]++(?:(?:[-_.]++|::)[^\W_]++)*+)(\+\+|#(?!\w))?")
+_PART = re.compile(r"[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_ENDINGS = """
+ization izations isation isations ation ations ate ates ated ating ator ators ize izes ized izing
+ise ised ising ion ions ment ments able ably ability ally ly ency encies ence ences ent ents ing
+ings ed ied ies es e y s
+"""
+_SUFFIXES = frozenset(_ENDINGS.split())
+
+
+def terms(text: str) -> str:
+    """The terms of `text`, with a space before each."""
+    return "".join(map(_joined, text.split()))
+
+
+@lru_cache(maxsize=1 << 17)
+def _joined(chunk: str) -> str:
+    return "".join(f" {term}" for term, _ in analyse(chunk))
+
+
+def analyse(chunk: str) -> list[tuple[str, bool]]:
+    """The terms of some text without spaces, and whether each is only part of an identifier."""
+    if chunk.isascii():
+        return _names(chunk)
+    found = []
+    for number, run in enumerate(_unspaced().split(_without_accents(chunk))):
+        if number % 2:
+            found += [(first + second, False) for first, second in pairwise(run)]
+            found += [(character, len(run) > 1) for character in run]
+        else:
+            found += _names(run)
+    return found
+
+
+def stem(word: str) -> str:
+    """An English word without its ending. It need only be the same for related words."""
+    if len(word) < 4 or not word.isalpha():
+        return word[:LONGEST]
+    for size in range(min(len(word) - 3, 8), 0, -1):
+        root, suffix = word[:-size], word[-size:]
+        too_short = size > 3 and len(root) < 4
+        if suffix in _SUFFIXES and not too_short and not (suffix == "s" and root[-1] in "su"):
+            word = root
+            break
+    doubled = len(word) > 3 and word[-1] == word[-2] != "s"
+    return (word[:-1] if doubled else word)[:LONGEST]
+
+
+def _names(text: str) -> list[tuple[str, bool]]:
+    found = []
+    for dashes, name, sign in _NAME.findall(text.replace("\\_", "_")):
+        segments = []
+        for segment in filter(None, name.replace("::", ".").split(".")):
+            parts = _PART.findall(segment) if segment.isascii() else re.split(r"[-_]+", segment)
+            segments.append(whole := "".join(parts).casefold()[:LONGEST])
+            found.append((stem(whole), False))
+            if len(parts) > 1:
+                found += [(stem(part.casefold()), True) for part in parts]
+        found += [(f"{first}_{second}", False) for first, second in pairwise(segments)]
+        if dashes:
+            found.append((f"_{segments[0]}", False))
+        if sign:
+            found.append((f"{segments[-1]}_{len(sign)}_", False))
+    return [term for term in found if term[0]]
+
+
+def _without_accents(text: str) -> str:
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", plain)
+
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    """Thai, Lao, kana, Han and Hangul. Compiling such ranges takes milliseconds."""
+    return re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
