@@ -1,7 +1,8 @@
 """Reading the cache: the project's entries first, then the user's. A read writes nothing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from bonsai import files, urls
 from bonsai.errors import BonsaiError, ask
@@ -9,6 +10,9 @@ from bonsai.store.codec import Newer
 from bonsai.store.entry import Entry, Storage
 from bonsai.store.frontmatter import Damaged
 from bonsai.store.root import Root
+
+if TYPE_CHECKING:
+    from bonsai.store.trails import Trail
 
 
 class Store:
@@ -68,19 +72,28 @@ class Store:
     def find(self, normalized_url: str) -> Entry | None:
         """The entry for this URL, or for another that is known to be the same page."""
         key = urls.page_key(normalized_url)
-        return self.get(key) or self._aliased(key, normalized_url)
-
-    def _aliased(self, key: str, url: str) -> Entry | None:
-        for root in self.roots:
-            try:
-                with open(root.kept("aliases", key), encoding="ascii", errors="replace") as file:
-                    target = file.read()
-            except OSError:
-                continue
-            entry = self.get(target) if urls.is_key(target) else None
-            if entry and entry.meta.final_url == url:
+        if entry := self.get(key):
+            return entry
+        for entry in self.led_to(key):
+            if entry.meta.final_url == normalized_url:
+                return entry
+            trail = self.trail(entry, key)
+            if trail and trail.stands_in and trail.is_fresh(entry):
                 return entry
         return None
+
+    def led_to(self, key: str) -> Iterator[Entry]:
+        """The entries, stored under other URLs, that the URL with this key has led to."""
+        from bonsai.store.trails import alias
+
+        targets = filter(None, (alias(root, key) for root in self.roots))
+        return filter(None, map(self.get, targets))
+
+    def trail(self, entry: Entry, key: str) -> "Trail | None":
+        """What the URL with this key showed when it led to `entry`."""
+        from bonsai.store.trails import read
+
+        return next(filter(None, (read(root, entry, key) for root in self.roots)), None)
 
     def keys(self, prefix: str) -> list[str]:
         """The keys that start with `prefix`, for a key that was typed short."""

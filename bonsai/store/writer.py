@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from bonsai import debug, files, secrets, urls
 from bonsai.errors import BonsaiError, ask
-from bonsai.store import codec, history, locks
+from bonsai.store import codec, history, locks, trails
 from bonsai.store.entry import Entry, Storage
 from bonsai.store.frontmatter import Damaged
 from bonsai.store.root import Root
 from bonsai.store.store import Store
+from bonsai.store.trails import Trail
 
 
 class Saved(NamedTuple):
@@ -49,13 +50,14 @@ class Slot:
         self._store = store
         self.key = key
 
-    def save(self, entry: Entry, storage: Storage) -> Saved:
+    def save(self, entry: Entry, storage: Storage, trail: Trail | None = None) -> Saved:
         """Write `entry`. In a project, the same text and labels leave the tracked file alone.
 
         An entry that was read from a project keeps `storage == "project"`, and never goes global.
         """
         root = self._store.root(storage)
         if storage == "project" and self._confirmed(root, entry):
+            self.mark(root, entry, self.key, trail)
             return Saved(entry._replace(path=root.path(self.key), storage=storage))
         text = codec.encode(entry)
         secret = secrets.find(text) if storage == "project" else None
@@ -66,6 +68,8 @@ class Slot:
                 f"The entry contains {secret}, so it goes to the global cache, not the project's."
             )
         target = self._store.root("global") if secret else root
+        # First, so that a crawl killed here does not leave a fresh page without its links.
+        self.mark(target, entry, self.key, trail)
         if not self._store.read_only:
             self._write(target, entry, text)
             if secret:
@@ -73,6 +77,11 @@ class Slot:
         return Saved(
             entry._replace(path=target.path(self.key), storage=target.storage), bool(secret)
         )
+
+    def mark(self, root: Root, entry: Entry, key: str, trail: Trail | None) -> None:
+        """Remember what the URL with `key` showed when it led to `entry`."""
+        if trail and not self._store.read_only:
+            trails.write(root, entry, key, trail)
 
     def _confirmed(self, root: Root, entry: Entry) -> bool:
         try:
@@ -135,6 +144,7 @@ class Slot:
         files.remove(root.kept("checks", self.key))
         if final_url:
             files.remove(root.kept("aliases", urls.page_key(final_url)))
+        trails.forget(root, self.key)
         for kind in ("history", "damaged"):
             if os.path.isdir(folder := root.kept(kind, self.key)):
                 shutil.rmtree(folder)

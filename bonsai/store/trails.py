@@ -1,0 +1,73 @@
+"""What a visit to a URL showed, so that a crawl need not make it again.
+
+Trails are kept on this machine as `trails/<entry's key>/<URL's key>`. An entry has its own, and
+one for each other URL that led to the same page. A lost trail costs one download.
+"""
+
+import json
+import shutil
+import zlib
+from contextlib import suppress
+from typing import NamedTuple
+
+from bonsai import files, freshness, urls
+from bonsai.store.entry import Entry
+from bonsai.store.root import Root
+
+
+class Trail(NamedTuple):
+    url: str
+    """Where the visit ended, normalised."""
+    title: str
+    digest: str
+    sketch: tuple[int, ...]
+    """A sample of the text, enough to tell whether another is much like it."""
+    canonical: str | None
+    links: tuple[str, ...]
+    checked: int
+    stands_in: bool = False
+    """Whether the entry may answer for the URL that was visited."""
+
+    def is_fresh(self, entry: Entry) -> bool:
+        life = freshness.life(self.checked, entry.meta.tier, entry.meta.ttl)
+        return life.at(freshness.now()) == "fresh"
+
+
+def read(root: Root, entry: Entry, key: str) -> Trail | None:
+    """The trail of the URL with this key, unless the entry's text has changed since."""
+    with (
+        suppress(OSError, ValueError, TypeError, zlib.error),
+        open(root.kept("trails", entry.key, key), "rb") as file,
+    ):
+        version, *fields = json.loads(zlib.decompress(file.read()))
+        if version == entry.meta.content_hash:
+            return Trail._make(tuple(each) if isinstance(each, list) else each for each in fields)
+    return None
+
+
+def write(root: Root, entry: Entry, key: str, trail: Trail) -> None:
+    # Most sites repeat their whole navigation on every page.
+    packed = zlib.compress(json.dumps([entry.meta.content_hash, *trail]).encode(), 1)
+    with suppress(OSError):
+        files.write(root.kept("trails", entry.key, key), packed, private=True)
+        if key != entry.key:
+            files.write(root.kept("aliases", key), entry.key.encode(), private=True)
+
+
+def alias(root: Root, key: str) -> str | None:
+    """The key of the entry that the URL with this key last led to."""
+    try:
+        with open(root.kept("aliases", key), encoding="ascii", errors="replace") as file:
+            target = file.read()
+    except OSError:
+        return None
+    return target if urls.is_key(target) else None
+
+
+def forget(root: Root, key: str) -> None:
+    folder = root.kept("trails", key)
+    for name in files.names_in(folder):
+        if alias(root, name) == key:
+            files.remove(root.kept("aliases", name))
+    with suppress(FileNotFoundError):
+        shutil.rmtree(folder)
