@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bonsai import files, freshness, urls
 from bonsai.library.cache import Cache
+from bonsai.library.facets import indexes
 from bonsai.store.catalog import CATALOG
 from bonsai.store.root import Root
 from bonsai.store.rows import Filters
@@ -50,7 +51,10 @@ def prune(cache: Cache, criteria: Criteria) -> Pruned:
     found = cache.ask(CATALOG, lambda db: [c for r in roots for c in _matching(db, r, criteria)])
     if cache.store.read_only:
         return Pruned(found, [])
-    return Pruned(found, [failure for root in roots for failure in _delete(cache, root, found)])
+    failures = [failure for root in roots for failure in _delete(cache, root, found)]
+    for index in indexes(cache) if found else []:
+        index.shrink()
+    return Pruned(found, failures)
 
 
 def _matching(db: Connection, root: Root, criteria: Criteria) -> list[Candidate]:

@@ -20,6 +20,7 @@ _INVISIBLE = (
     r"\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\ufffe\uffff"
     r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
+_HIDING = r"[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e0fff]"  # Reordering, and tag characters
 
 _EMOJI = (
     r"[\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
@@ -48,6 +49,15 @@ _NEEDED = (
 
 def clean(text: str) -> str:
     """The text with LF line ends and no escapes, controls or needless invisible characters."""
+    return _cleaned(text, _INVISIBLE)
+
+
+def inert(text: str) -> str:
+    """Like `clean`, for stored text: invisible characters stay unless they can hide a message."""
+    return _cleaned(text, _HIDING)
+
+
+def _cleaned(text: str, unwanted: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # This runs on every read, so patterns search only what is left once plain ASCII is gone.
@@ -57,7 +67,7 @@ def clean(text: str) -> str:
     unusual = rest.decode(errors="surrogatepass")
     if re.search(r"[\x00-\x9f]", unusual):
         text = re.sub(_CONTROL, "", text)
-    if re.search(_INVISIBLE, unusual):
+    if re.search(unwanted, unusual):
         text = _without_invisible(text)
     return text
 

@@ -13,6 +13,7 @@ from bonsai.store.frontmatter import Damaged
 _DEFAULTS = {name: value for name, value in Meta._field_defaults.items() if name != "unknown"}
 _DERIVED = ("schema_version", "stale_after", "token_estimate", frontmatter.DIALECT)
 _ADDED = ("final_url", "compression", "source_states")
+_TIMES = ("fetched_at", "validated_at", "stale_after", "supplied_at")
 _CASELESS = ("artifact_type", "cache_key", "tier", "ttl", "capture_method", "status")
 
 
@@ -40,7 +41,11 @@ def fields(entry: Entry) -> dict[str, Any]:
 
 
 def encode(entry: Entry) -> str:
-    head = frontmatter.render({name: value or None for name, value in fields(entry).items()})
+    values = {name: value or None for name, value in fields(entry).items()}
+    for name in _TIMES:
+        if values[name]:
+            values[name] = frontmatter.Time(freshness.to_stamp(freshness.from_stamp(values[name])))
+    head = frontmatter.render(values)
     parts = body.render([entry.title, entry.compressed, entry.detailed, entry.provenance])
     return f"---\n{head}---\n\n{parts}"
 
@@ -48,7 +53,7 @@ def encode(entry: Entry) -> str:
 def decode(data: bytes, key: str) -> Entry:
     """The entry in a file named for `key`. The file is untrusted: it may come from a clone."""
     try:
-        text = hygiene.clean(data.decode("utf-8-sig"))
+        text = hygiene.inert(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise Damaged("is not UTF-8 text") from error
     opening = re.match(r"\s*---[ \t]*\n", text)
@@ -113,6 +118,8 @@ def _check(meta: Meta, key: str) -> None:
         raise Damaged(f"has a tier that is not one of {', '.join(freshness.TIER_DAYS)}")
     try:
         _ = meta.stale_after
+        for time in (meta.fetched_at, meta.validated_at, meta.supplied_at):
+            freshness.to_stamp(freshness.from_stamp(time))
     except BonsaiError as error:
         raise Damaged("has a ttl that is not a duration such as 7d") from error
     except (ValueError, OverflowError) as error:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from bonsai import freshness
+from bonsai import freshness, urls
 from bonsai.freshness import Freshness, Life, Policy, Tier
 
 Storage = Literal["global", "project"]
@@ -102,3 +102,8 @@ class Entry(NamedTuple):
     @property
     def key(self) -> str:
         return self.meta.cache_key
+
+    @property
+    def edited(self) -> bool:
+        """Whether the detailed text is no longer what Bonsai wrote."""
+        return urls.digest(self.detailed) != self.meta.content_hash

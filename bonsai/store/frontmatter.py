@@ -18,6 +18,10 @@ class Damaged(Exception):
     """The file cannot be trusted as an entry. The message completes "The file ..."."""
 
 
+class Time(str):
+    """Written without quotes, which the TypeScript Bonsai would keep, and so find no date."""
+
+
 def parse(text: str) -> dict[str, Value]:
     lines = [line.rstrip() for line in text.split("\n")]
     is_yaml = any(line.replace(" ", "").lower() == f"{DIALECT}:yaml" for line in lines)
@@ -98,15 +102,14 @@ def _dumper() -> Any:
         def ignore_aliases(self, data: object) -> bool:
             return True
 
-        def represent_str(self, data: str) -> yaml.ScalarNode:
-            # Times go unquoted: the other reader would keep the quotes, and find no date.
-            is_time = data.endswith("Z") and data[:4].isdigit()
-            tag = self.resolve(yaml.ScalarNode, data, (True, False)) if is_time else None
-            style = None if data.isprintable() else '"'
-            return self.represent_scalar(tag or "tag:yaml.org,2002:str", data, style)
+    def scalar(kind: type, tag: str) -> None:
+        def represent(dumper: Dumper, data: str | None) -> yaml.ScalarNode:
+            style = None if data is None or data.isprintable() else '"'
+            return dumper.represent_scalar(f"tag:yaml.org,2002:{tag}", data or "", style)
 
-    Dumper.add_representer(str, Dumper.represent_str)
-    Dumper.add_representer(
-        type(None), lambda d, _: d.represent_scalar("tag:yaml.org,2002:null", "")
-    )
+        Dumper.add_representer(kind, represent)
+
+    scalar(str, "str")
+    scalar(Time, "timestamp")
+    scalar(type(None), "null")
     return Dumper

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from bonsai import debug, files
 from bonsai.store import locks, rows, scan
 from bonsai.store.root import Root
 from bonsai.store.store import Store
-from bonsai.store.sync import Facet, Progress, drop_vanished, sync
+from bonsai.store.sync import Facet, Progress, drop_deleted, drop_vanished, sync
 
 T = TypeVar("T")
 Question = Callable[[sqlite3.Connection], T]
@@ -68,13 +68,13 @@ class Index:
 
     def _matches(self, db: sqlite3.Connection, column: str, now: dict[str, str]) -> bool:
         db.executescript("PRAGMA temp_store = MEMORY; BEGIN")
-        if db.execute("PRAGMA user_version").fetchone()[0] != self._version:
+        if _version_of(db) != self._version:
             return False
         return now.items() <= dict(db.execute(f"SELECT name, {column} FROM roots")).items()
 
     def _ask_on_disk(self, question: Question[T], looks: list[_Look]) -> T:
         files.make_folder(os.path.dirname(self.path), private=True)
-        with locks.holding(self._store.data, f"index-{self._facet.name}"):
+        with self._locked():
             try:
                 with closing(locks.connect(self.path, WAIT)) as db:
                     return self._update_and_ask(db, question, looks)
@@ -82,7 +82,7 @@ class Index:
                 if not _is_damage(error):
                     raise
                 debug.log("index", f"rebuilding {self.path}: {error}")
-            self.delete()
+            self._delete()
             with closing(locks.connect(self.path, WAIT)) as db:
                 return self._update_and_ask(db, question, looks)
 
@@ -96,14 +96,42 @@ class Index:
         with closing(_in_memory()) as db:
             return self._update_and_ask(db, question, looks)
 
-    def delete(self) -> None:
+    def _locked(self) -> AbstractContextManager[None]:
+        return locks.holding(self._store.data, f"index-{self._facet.name}")
+
+    def is_sound(self) -> bool:
+        """Whether the file, if there is one, is whole and of this version."""
+        try:
+            with closing(self._open_to_read()) as db:
+                whole = db.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+                return whole and _version_of(db) in (0, self._version)
+        except sqlite3.DatabaseError as error:
+            return not _is_damage(error)
+
+    def discard(self) -> None:
+        if not self._store.read_only:
+            with self._locked():
+                self._delete()
+
+    def shrink(self) -> None:
+        """Drop what the index holds of deleted files, without reading any new ones."""
+        if self._store.read_only or not os.path.exists(self.path):
+            return
+        with self._locked(), suppress(OSError, sqlite3.DatabaseError):
+            with closing(locks.connect(self.path, WAIT)) as db:
+                sound = _version_of(db) == self._version
+                if sound and drop_deleted(db, self._facet, self._store.roots):
+                    return
+            self._delete()
+
+    def _delete(self) -> None:
         for path in (f"{self.path}-journal", self.path):
             files.remove(path)
 
     def _update_and_ask(
         self, db: sqlite3.Connection, question: Question[T], looks: list[_Look]
     ) -> T:
-        version = db.execute("PRAGMA user_version").fetchone()[0]
+        version = _version_of(db)
         if version == 0:
             schema = f"{_ROOTS}{rows.SCHEMA}{self._facet.schema};"
             db.executescript(f"BEGIN; {schema} PRAGMA user_version = {self._version}; COMMIT")
@@ -126,6 +154,11 @@ class Index:
             shown = f"root IN ('{first}', '{last}') AND ({shown} OR key NOT IN ({hidden}))"
         db.execute(f"CREATE TEMP VIEW visible AS SELECT * FROM entries WHERE live = 1 AND {shown}")
         return question(db)
+
+
+def _version_of(db: sqlite3.Connection) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    return version
 
 
 def _in_memory() -> sqlite3.Connection:

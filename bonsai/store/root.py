@@ -40,6 +40,12 @@ class Root(NamedTuple):
         return entry
 
     def read_file(self, path: str, key: str) -> Entry | None:
+        data = self.read_bytes(path)
+        if data is None:
+            return None
+        return codec.decode(data, key)._replace(path=path, storage=self.storage)
+
+    def read_bytes(self, path: str) -> bytes | None:
         try:
             # A cloned link could lead to any file of the user's.
             found = os.stat(path, follow_symlinks=self.storage == "global")
@@ -48,12 +54,11 @@ class Root(NamedTuple):
             if found.st_size > MAX_FILE_BYTES:
                 raise Damaged(f"is over {MAX_FILE_BYTES >> 20} MiB")
             with open(path, "rb") as file:
-                data = file.read()
+                return file.read()
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise Damaged(f"cannot be read ({error.strerror})") from error
-        return codec.decode(data, key)._replace(path=path, storage=self.storage)
 
     def record_check(self, tracked: Meta, checked: Meta) -> None:
         """Note that the tracked text was found unchanged, without touching its file."""

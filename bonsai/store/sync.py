@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from bonsai import debug, urls
+from bonsai import debug, files, urls
 from bonsai.store import rows
 from bonsai.store.entry import Entry
 from bonsai.store.frontmatter import Damaged
@@ -46,6 +46,7 @@ def sync(
     ]
     debug.log("index", f"{facet.name}: reading {len(new)} of {len(stamps)} files in {root.folder}")
     db.execute("BEGIN IMMEDIATE")
+    # With no fingerprint until the caller sets it, a build that is cut short is taken up again.
     db.execute(
         "REPLACE INTO roots (name, folder) VALUES (?, ?)", [root.name, os.fsencode(root.folder)]
     )
@@ -72,6 +73,22 @@ def drop_vanished(db: Connection, facet: Facet, keep: Sequence[str]) -> None:
         if name not in keep and not os.path.isdir(folder):
             _remove(db, facet, "root = ?", name)
             db.execute("DELETE FROM roots WHERE name = ?", [name])
+
+
+def drop_deleted(db: Connection, facet: Facet, roots: Sequence[Root]) -> bool:
+    """Remove the rows of deleted files. False if most are, so that starting again is quicker."""
+    gone = []
+    for root in roots:
+        present = set(files.names_in(root.folder))
+        known = db.execute("SELECT name FROM entries WHERE root = ?", [root.name])
+        gone += [(root.name, name) for (name,) in known if name not in present]
+    if 2 * len(gone) >= db.execute("SELECT count(*) FROM entries").fetchone()[0]:
+        return False
+    db.execute("BEGIN IMMEDIATE")
+    for where in gone:
+        _remove(db, facet, "root = ? AND name = ?", *where)
+    db.execute("COMMIT")
+    return True
 
 
 def _remove(db: Connection, facet: Facet, where: str, *values: str) -> None:
