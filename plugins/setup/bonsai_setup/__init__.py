@@ -1,0 +1,1 @@
+"""`bonsai setup`, and the `bonsai hook` command that the installed hooks run."""

@@ -1,0 +1,183 @@
+"""What Bonsai knows of each agent, as data. Every hook run imports this, so it stays light."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+Json = Mapping[str, object]
+Syntax = Literal["json", "json+comments", "jsonc", "toml"]
+_NOTHING: Json = {}
+
+
+class Place(NamedTuple):
+    """A file of the agent's, in each scope."""
+
+    project: str
+    user: str
+    """From the home folder."""
+    syntax: Syntax = "json"
+    required: Json = _NOTHING
+    """Top-level fields without which the agent rejects the file."""
+    other_suffix: str = ""
+    """The agent reads this spelling too, so a file that has it is the one to edit."""
+    dedicated: bool = False
+    """Whether the file exists for Bonsai alone, and so goes when it is emptied."""
+
+
+class Event(NamedTuple):
+    name: str
+    matcher: str | None = None
+    reply: Callable[[str], Json] | None = None
+    """Wraps text so that the model sees it. None if plain stdout reaches the model."""
+
+
+class Hooks(NamedTuple):
+    place: Place
+    start: Event
+    fetch: Event | None
+    """Fires before the agent's own web fetch. Its matcher is that tool's name."""
+    fields: Json
+    """What a handler has besides its command."""
+    grouped: bool = True
+    """Whether handlers sit in groups that hold the matcher."""
+    command_keys: tuple[str, ...] = ("command",)
+    advice: str = ""
+
+
+class Servers(NamedTuple):
+    place: Place
+    key: str = "mcpServers"
+    fields: Json = _NOTHING
+    """What a server has besides its command."""
+    splits_args: bool = True
+    """Whether `command` is the program and `args` the rest, or `command` is one list."""
+    project_advice: str = ""
+
+
+class Agent(NamedTuple):
+    hooks: Hooks | None
+    skills: Place
+    servers: Servers
+    moved_by: tuple[str, str] | None = None
+    """A variable that moves user files, and the folder under home that it stands in for."""
+
+
+def _specific(event: str, **fields: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+ORIGINAL_MATCHER = "startup|resume|clear|compact"
+"""What the TypeScript Bonsai wrote for every agent."""
+
+_VERSIONED = {"version": 1, "hooks": {}}
+_SERVER_LIST: Json = {"mcpServers": {}}
+_GEMINI_SETTINGS = Place(".gemini/settings.json", ".gemini/settings.json", "json+comments")
+
+AGENTS = {
+    "claude-code": Agent(
+        Hooks(
+            Place(".claude/settings.json", ".claude/settings.json"),
+            Event("SessionStart", f"{ORIGINAL_MATCHER}|fork"),
+            Event(
+                "PreToolUse",
+                "WebFetch",
+                lambda text: _specific(
+                    "PreToolUse", permissionDecision="deny", permissionDecisionReason=text
+                ),
+            ),
+            {"type": "command", "timeout": 10},
+        ),
+        Place(".claude/skills", ".claude/skills"),
+        Servers(
+            Place(".mcp.json", ".claude.json", required=_SERVER_LIST),
+            fields={"type": "stdio"},
+            project_advice="Claude Code will ask you to approve the project's server.",
+        ),
+        moved_by=("CLAUDE_CONFIG_DIR", ".claude/"),
+    ),
+    "codex": Agent(
+        Hooks(
+            Place(".codex/hooks.json", ".codex/hooks.json"),
+            Event("SessionStart", ORIGINAL_MATCHER),
+            None,
+            {"type": "command", "timeout": 10},
+            advice="Codex runs a new or changed hook only once you trust it: run /hooks there.",
+        ),
+        Place(".agents/skills", ".agents/skills"),
+        Servers(
+            Place(".codex/config.toml", ".codex/config.toml", "toml"),
+            "mcp_servers",
+            project_advice="Codex reads a project's servers only if you trust the project.",
+        ),
+        moved_by=("CODEX_HOME", ".codex/"),
+    ),
+    "cursor": Agent(
+        Hooks(
+            Place(".cursor/hooks.json", ".cursor/hooks.json", required=_VERSIONED),
+            Event("sessionStart", reply=lambda text: {"additional_context": text}),
+            Event(
+                "preToolUse",
+                "WebFetch",
+                lambda text: {"permission": "deny", "user_message": text, "agent_message": text},
+            ),
+            {"timeout": 10},
+            grouped=False,
+        ),
+        Place(".cursor/skills", ".cursor/skills"),
+        Servers(
+            Place(".cursor/mcp.json", ".cursor/mcp.json", required=_SERVER_LIST),
+            fields={"type": "stdio"},
+        ),
+    ),
+    "gemini": Agent(
+        Hooks(
+            _GEMINI_SETTINGS,
+            Event(
+                "SessionStart", reply=lambda text: _specific("SessionStart", additionalContext=text)
+            ),
+            Event("BeforeTool", "web_fetch", lambda text: {"decision": "deny", "reason": text}),
+            {"type": "command", "timeout": 10_000},  # Milliseconds.
+            advice="Gemini CLI runs hooks only in a folder that you trust.",
+        ),
+        Place(".gemini/skills", ".gemini/skills"),
+        Servers(_GEMINI_SETTINGS),
+        moved_by=("GEMINI_CLI_HOME", ""),
+    ),
+    "copilot": Agent(
+        Hooks(
+            Place(
+                ".github/hooks/bonsai.json",
+                ".copilot/hooks/bonsai.json",
+                required=_VERSIONED,
+                dedicated=True,
+            ),
+            Event("sessionStart", reply=lambda text: {"additionalContext": text}),
+            Event(
+                "preToolUse",
+                "web_fetch",
+                lambda text: {"permissionDecision": "deny", "permissionDecisionReason": text},
+            ),
+            {"type": "command", "timeoutSec": 10},
+            grouped=False,
+            command_keys=("bash", "powershell"),
+        ),
+        Place(".github/skills", ".copilot/skills"),
+        Servers(
+            Place(".github/mcp.json", ".copilot/mcp-config.json", required=_SERVER_LIST),
+            fields={"type": "local", "tools": ["*"]},
+        ),
+        moved_by=("COPILOT_HOME", ".copilot/"),
+    ),
+    "opencode": Agent(
+        None,
+        Place(".opencode/skills", ".config/opencode/skills"),
+        Servers(
+            Place(
+                "opencode.json", ".config/opencode/opencode.json", "jsonc", other_suffix=".jsonc"
+            ),
+            "mcp",
+            {"type": "local"},
+            splits_args=False,
+        ),
+        moved_by=("XDG_CONFIG_HOME", ".config/"),
+    ),
+}

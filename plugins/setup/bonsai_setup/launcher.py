@@ -1,0 +1,33 @@
+"""The words with which an agent starts this very Bonsai."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import PurePath
+
+ON_PATH = ("bonsai",)
+# -P: a `bonsai` folder in the agent's project must not be imported in its place.
+_AS_MODULE = ("-P", "-m", "bonsai")
+
+
+def launcher() -> tuple[str, ...]:
+    """The bare name if that leads here, since it also works for teammates. Else a full path."""
+    script = shutil.which(os.path.abspath(sys.argv[0]))
+    if script is None or not is_launcher([script]):
+        return (sys.executable, *_AS_MODULE)
+    first = shutil.which("bonsai")
+    return ON_PATH if first and os.path.samefile(first, script) else (script,)
+
+
+def is_launcher(words: Sequence[str]) -> bool:
+    """Whether `launcher` could have given `words`, in this installation or another."""
+    if len(words) == 1:
+        return PurePath(words[0]).stem.lower() == "bonsai"
+    return tuple(words[1:]) == _AS_MODULE
+
+
+def for_powershell(words: Sequence[str]) -> str:
+    quoted = (w if shlex.quote(w) == w else "'" + w.replace("'", "''") + "'" for w in words)
+    return " ".join(["&", *quoted])

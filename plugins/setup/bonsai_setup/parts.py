@@ -1,0 +1,13 @@
+"""What the things that `setup` installs have in common."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+Change = Literal["installed", "repaired", "removed", "unchanged"]
+
+
+class Part(Protocol):
+    path: Path
+
+    def install(self) -> Change: ...
+    def remove(self) -> Change: ...

@@ -1,0 +1,57 @@
+"""Editing TOML in place, with its layout and comments kept."""
+
+import re
+import tomllib
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+import tomlkit
+
+from bonsai_setup.json_text import Keys
+
+_COMMENT = re.compile(r"""(?:[^#"']|"(?:[^"\\]|\\.)*+"|'[^']*+')*+(#.*)""")
+
+
+def put(text: str, keys: Keys, value: object) -> str:
+    """Replace the value at `keys`, or add it to its table, which must exist."""
+    if isinstance(value, dict):
+        # At the end, a table parts no comment from what follows it. An inline parent forbids that.
+        table: Any = reduce(lambda inner, key: {key: inner}, reversed(keys), value)
+        appended = f"{text}\n{tomlkit.dumps(table)}" if text else tomlkit.dumps(table)
+        with suppress(tomllib.TOMLDecodeError):
+            tomllib.loads(appended)
+            return appended
+    document = tomlkit.parse(text)
+    _parent(document, keys)[keys[-1]] = value
+    return _with_comments(text, tomlkit.dumps(document))
+
+
+def drop(text: str, keys: Keys) -> str:
+    document = tomlkit.parse(text)
+    del _parent(document, keys)[keys[-1]]
+    edited = _with_comments(text, tomlkit.dumps(document))
+    # A last table takes with it the blank line that set it apart.
+    return edited[:-1] if edited.endswith("\n\n") and not text.endswith("\n\n") else edited
+
+
+def _parent(document: Any, keys: Keys) -> Any:
+    return reduce(getitem, keys[:-1], document)
+
+
+def _with_comments(old: str, new: str) -> str:
+    """Put back the comments that went with an edit: a table owns those above the next table."""
+    before, after = old.split("\n"), new.split("\n")
+    lines: list[str] = []
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        kept = after[new_start:new_end]
+        surviving = set(_comments(kept))
+        lines += [comment for comment in _comments(before[start:end]) if comment not in surviving]
+        lines += kept
+    return "\n".join(lines)
+
+
+def _comments(lines: list[str]) -> list[str]:
+    return [match[1] for match in map(_COMMENT.match, lines) if match]
