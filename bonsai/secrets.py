@@ -20,7 +20,10 @@ _PLACEHOLDER = (
     r"(?:pass(?:word|wd)?|pwd?|token|key|secret[-_]?key|sig(?:nature)?|value|string"
     r"|true|false|null|none|undefined)$)"
 )
-_CODE = r"^[A-Za-z_]\w{0,30}(?:(?:\??\.|::)[A-Za-z_]{2,30}\d{0,3})+!?$|^[.~]*/[a-z.]+/|://"
+_CODE = (
+    r"^[A-Za-z_]\w{0,30}(?:(?:\??\.|::)[A-Za-z_]{2,30}\d{0,3})+!?$|\benv\."  # attributes
+    r"|^[.~]*/[a-z.]+/|://|[(\[]$"  # paths, addresses and calls
+)
 _CONSTANT = r"[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+|[a-z]+\d{0,3}(?:[-_][a-z]+\d{0,3})+"
 
 
@@ -45,7 +48,7 @@ def _is_opaque(value: str) -> bool:
     """Whether a value with no vendor's prefix looks generated rather than like a name."""
     if _has(_CODE, value) or _compiled(_CONSTANT).fullmatch(value) or not _is_filled_in(value):
         return False
-    humps = len(_compiled(r"[A-Z]+[a-z]").findall(value))
+    humps = len(_compiled(r"[A-Z][a-z]").findall(value))
     return _has(r"\d|^[a-z]{16,}$|^[A-Z]{16,}$", value) or humps * 4 > len(value)
 
 
@@ -69,7 +72,7 @@ _START = r"(?<![A-Za-z0-9])"
 _WORD_START = r"(?<![\w-])"
 _IS = r"""["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])[ \t*]{0,40}"""
 _VALUE = r"""[^\s"'`,;&<>()\[\]{}|]"""
-_ASSIGNED = _IS + r"""["'`]?(%s{%d,}+)(?![(\[])"""
+_ASSIGNED = _IS + r"""["'`]?(%s{%d,}[(\[]?)"""
 _QUERY_VALUE = r"""=([^\s&#"'`<>()\[\]|]{%d,})(?<![.,:;])"""
 # Lookbehinds have a fixed width, so there is one for each length of a parameter's prefix.
 _IN_QUERY = "|".join(rf"(?<=[?&#][\w;-]{{{width}}})" for width in range(20))

@@ -165,7 +165,7 @@ def _phrases(text: bytes) -> Iterator[int]:
 @cache
 def _pattern(opener: str, rest: str) -> re.Pattern[str]:
     rest = rest.replace(" ", r"\s++")
-    return re.compile(rf"{opener}(?<![a-z]{opener}){rest}\b")
+    return re.compile(rf"{opener}(?<![a-z]{opener}){rest}(?:\b|(?<=\.))")
 
 
 def _unscrambled(words: set[str]) -> list[tuple[str, str]]:
