@@ -18,7 +18,7 @@ def main() -> None:
         # A normal exit would wait for threads that are still downloading.
         os._exit(INTERRUPTED)
     except BrokenPipeError:
-        # The reader has all it wants. A normal exit would try to flush to it again.
+        # A plugin that prints for itself has lost its reader. A normal exit would flush again.
         os._exit(0)
     gc.freeze()
     sys.exit(code)

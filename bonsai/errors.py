@@ -1,5 +1,6 @@
 """The one error type, its stable codes, and the next step that every failure carries."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -14,7 +15,14 @@ class Next(NamedTuple):
 
 def command_line(*words: str) -> str:
     """A `bonsai` command, quoted for a POSIX shell."""
-    return shlex.join(("bonsai", *words))
+    return " ".join(["bonsai", *map(_quoted, words)])
+
+
+def _quoted(word: str) -> str:
+    """Double quotes suit every shell, unless the word holds what they would leave active."""
+    if re.fullmatch(r"[A-Za-z0-9_@%+.:,/-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`!\\]', word) else f'"{word}"'
 
 
 def run(*words: str) -> Next:
@@ -68,7 +76,7 @@ _USAGE = {
     "DUPLICATE_FLAG": "A flag that takes one value was given twice.",
     "EMPTY_INPUT": "The text to import is blank.",
     "FILE_NOT_FOUND": "The file to import does not exist.",
-    "INVALID_CONFIG": "A config file does not parse, or holds a bad value.",
+    "INVALID_CONFIG": "A config file does not parse, or names a converter that is not there.",
     "INVALID_DURATION": "A duration is blank, zero or malformed.",
     "INVALID_ENCODING": "The text to import is not in the expected encoding.",
     "INVALID_FLAG_VALUE": "A flag's value is blank or not among its choices.",

@@ -52,15 +52,15 @@ def life(checked: int, tier: Tier, ttl: str | None) -> Life:
     return Life(checked, checked + fresh, checked + fresh + fresh * grace_days // fresh_days)
 
 
-def duration(text: str) -> int:
+def duration(text: str, flag: str = "") -> int:
     count, unit = text[:-1], text[-1:]
     is_count = count.isascii() and count.isdigit() and len(count) < 10
     length = int(count) * UNITS.get(unit, 0) if is_count else 0
     if not 0 < length <= MAX_DURATION:
         raise BonsaiError(
             "INVALID_DURATION",
-            f"{text!r} is not a duration: a whole number above zero and one of the units "
-            "h (hours), d (days), w (weeks), m (months, not minutes) or y (years).",
+            f"{flag} {text!r} is not a duration: a whole number above zero and one of the units "
+            "h (hours), d (days), w (weeks), m (months, not minutes) or y (years).".lstrip(),
             ask("Write it like 2h, 7d or 6m, up to 1000y."),
         )
     return length

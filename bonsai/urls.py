@@ -14,9 +14,19 @@ from bonsai.secrets import redact
 
 MAX_LENGTH = 8192
 SHORTEST_KEY = 8
+SHORT_KEY = 12
+"""How much of a key is shown to a person, who may type it back."""
 
 # The order of ICU's root collation, which JavaScript's `localeCompare` sorts queries by.
 _PUNCTUATION = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+class MissingScheme(BonsaiError):
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        shown = redact(typed)
+        message = f"{shown} has no scheme. Did you mean https://{shown}?"
+        super().__init__("MISSING_URL_SCHEME", message, run(f"https://{shown}"))
 
 
 def lacks_scheme(text: str) -> bool:
@@ -41,11 +51,9 @@ def _parse(url: str) -> URL:
     except ValueError:
         parsed = None
     if parsed is None or parsed.protocol not in ("http:", "https:"):
-        shown = redact(url)
         if lacks_scheme(url):
-            message = f"{shown} has no scheme. Did you mean https://{shown}?"
-            raise BonsaiError("MISSING_URL_SCHEME", message, run(f"https://{shown}"))
-        raise _invalid(f"{shown!r} is not an http or https URL.")
+            raise MissingScheme(url)
+        raise _invalid(f"{redact(url)!r} is not an http or https URL.")
     if parsed.username or parsed.password:
         raise _invalid(f"The URL for {parsed.host} holds a user name or password.")
     return parsed

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, TypedDict
 
+import click
+
 from bonsai.cli.output import RowError, row_error
 from bonsai.cli.result import Result
 from bonsai.errors import BonsaiError, ErrorCode
 from bonsai.secrets import redact
+from bonsai.urls import MissingScheme
 
 SEPARATOR = f"\n\n{'=' * 40}\n\n"
 
@@ -33,8 +36,10 @@ def each(
     for url in urls:
         try:
             results.append(answer(url))
-        except BonsaiError as error:
+        except BonsaiError as raised:
+            error = _with_own_step(raised)
             results.append(Result(error_row(url, error), error=error))
+    errors = sorted((row.error for row in results if row.error), key=_is_miss)
 
     def text() -> str:
         texts = (row.text() if callable(row.text) else row.text for row in results)
@@ -43,20 +48,33 @@ def each(
     return Result(
         [row.data for row in results],
         text,
-        error=_together([row.error for row in results if row.error]),
+        error=_together(errors),
         tips=[*dict.fromkeys(tip for row in results for tip in row.tips)],
         stale=any(row.stale for row in results),
+        other_errors=[error for error in errors[1:] if not _is_miss(error)],
     )
+
+
+def _with_own_step(error: BonsaiError) -> BonsaiError:
+    if not isinstance(error, MissingScheme):
+        return error
+    from bonsai.cli.failures import with_scheme
+
+    return with_scheme(error, click.get_current_context().obj.args)
+
+
+def _is_miss(error: BonsaiError) -> bool:
+    return error.code == "CACHE_MISS"
 
 
 def _together(errors: list[BonsaiError]) -> BonsaiError | None:
     """The first failure speaks for all. A miss does so only when nothing worse happened."""
     if not errors:
         return None
-    failures = [error for error in errors if error.code != "CACHE_MISS"]
-    first, *others = failures or errors
+    first, *others = [error for error in errors if not _is_miss(error)] or errors
     message = first.message
     if others:
-        message += f" ({len(others)} other URL{'s' * (len(others) > 1)} failed too.)"
-    suggestions = first.suggestions if failures else [error.next.do for error in errors]
+        outcome = "missed" if _is_miss(first) else "failed"
+        message += f" ({len(others)} other URL{'s' * (len(others) > 1)} {outcome} too.)"
+    suggestions = [error.next.do for error in errors] if _is_miss(first) else first.suggestions
     return BonsaiError(ErrorCode(first.code, 1, ""), message, first.next, suggestions)

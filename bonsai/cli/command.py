@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from bonsai.cli.line import LIFTED
 from bonsai.cli.result import Result
-from bonsai.errors import BonsaiError, ErrorCode, Next, run
+from bonsai.errors import BonsaiError, ErrorCode, Next, ask, run
 
 if TYPE_CHECKING:
     from bonsai.cli.app import App
@@ -55,7 +57,10 @@ class Command(click.Command):
 
     def _check_flags(self, ctx: click.Context, args: list[str]) -> None:
         """Refuse what Click lets pass: a repeated flag, and a flag taken as another's value."""
-        options = {n: p for p in self.params if isinstance(p, click.Option) for n in p.opts}
+        flags = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
+        options = {name: option for option in flags for name in option.opts}
+        # With the global flag lifted out, the word after it would pass for the value.
+        lifted_after = {word: after for word, after in pairwise(ctx.obj.args) if after in LIFTED}
         seen = set()
         words = iter(args)
         for word in words:
@@ -68,11 +73,16 @@ class Command(click.Command):
             if option in seen and not option.multiple:
                 raise BonsaiError("DUPLICATE_FLAG", f"{name} is given twice.", help_step(ctx.obj))
             seen.add(option)
-            if not joined and "=" not in word and (value := next(words, None)) in options:
+            if joined or "=" in word:
+                continue
+            if (value := lifted_after.get(word, next(words, None))) in (*options, *LIFTED):
                 message = (
                     f"{name} needs a value. If that is {value}, write {option.opts[0]}={value}."
                 )
                 raise BonsaiError("MISSING_FLAG_VALUE", message, help_step(ctx.obj))
+
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_usage(ctx.command_path.rstrip(), " ".join(self.collect_usage_pieces(ctx)))
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)
@@ -102,10 +112,15 @@ def _show_help(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
         raise Finished(help_result(ctx))
 
 
-def help_result(ctx: click.Context) -> Result:
+def help_result(ctx: click.Context, more: Callable[[], dict[str, Any]] = dict) -> Result:
     ctx.obj.command = name_of(ctx).split()[0]
-    text = ctx.get_help()
-    return Result({"help": text}, text)
+    try:
+        text = ctx.get_help()
+        return Result({"help": text, **more()}, text)
+    except Exception as error:  # Plugins write their own help.
+        message = f"The help could not be built ({type(error).__name__}: {error})."
+        step = ask("Upgrade or uninstall the plugin at fault. DEBUG=bonsai:* shows which.")
+        raise BonsaiError("META_RENDER_FAILED", message, step) from error
 
 
 def name_of(ctx: click.Context) -> str:
@@ -115,6 +130,10 @@ def name_of(ctx: click.Context) -> str:
         names.insert(0, ctx.info_name or "")
         ctx = ctx.parent
     return " ".join(names) or "bonsai"
+
+
+def summary_of(command: click.Command) -> str:
+    return command.get_short_help_str(limit=200)
 
 
 def help_step(app: App) -> Next:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bonsai.cli.command import GLOBAL_FLAGS, Command
+from bonsai.cli.command import GLOBAL_FLAGS, Command, summary_of
 from bonsai.cli.root import Root
 from bonsai.config.keys import CORE_KEYS, ConfigKey
 from bonsai.errors import CODES, EXIT_CODES, ErrorCode
@@ -16,10 +16,7 @@ def describe(root: Root) -> dict[str, Any]:
     return {
         "commands": [_command(name, command) for name, command in commands(root)],
         "globalFlags": [{"name": name, "help": text} for name, text in GLOBAL_FLAGS.items()],
-        "configKeys": [
-            {"key": key.name, "default": key.default, "variable": key.variable, "help": key.help}
-            for key in config_keys(root).values()
-        ],
+        "configKeys": [_key(key) for key in config_keys(root).values()],
         "exitCodes": [{"code": code, "meaning": text} for code, text in EXIT_CODES.items()],
         "errorCodes": [
             {"code": code.name, "exitCode": code.exit_code, "meaning": code.meaning}
@@ -52,13 +49,24 @@ def error_codes(root: Root) -> list[ErrorCode]:
     return sorted((declared | CODES).values())
 
 
+def _key(key: ConfigKey) -> dict[str, Any]:
+    return {
+        "key": key.name,
+        "choices": list(key.choices),
+        "default": key.default,
+        "variable": key.variable,
+        "help": key.help,
+    }
+
+
 def _command(name: str, command: click.Command) -> dict[str, Any]:
     return {
         "name": name,
-        "summary": command.get_short_help_str(200),
+        "summary": summary_of(command),
         "description": cleandoc(command.help or ""),
         "arguments": [_parameter(p) for p in command.params if isinstance(p, click.Argument)],
         "flags": [_flag(p) for p in command.params if isinstance(p, click.Option) and not p.hidden],
+        "examples": [f"bonsai {example}" for example in getattr(command, "examples", ())],
     }
 
 

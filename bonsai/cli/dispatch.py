@@ -2,6 +2,7 @@
 
 import os
 import sys
+from itertools import takewhile
 
 import click
 
@@ -10,7 +11,7 @@ from bonsai.cli.command import Command, Finished, help_result
 from bonsai.cli.line import Line
 from bonsai.cli.result import Result
 from bonsai.cli.root import DESCRIPTION, FETCH, Root, find
-from bonsai.errors import BonsaiError, ask, run
+from bonsai.errors import BonsaiError, run
 
 _HELP = ("help", "--help", "-h")
 
@@ -19,15 +20,12 @@ def dispatch(app: App, line: Line) -> Result | None:
     root = Root(app)
     ctx = root.context()
     words = line.words
-    if words and words[0] in _HELP:
+    if _wants_help(words):
         return _help(ctx, [word for word in words if word not in _HELP], line)
     if not app.args:
         return _home(ctx)
     name, typed, args = _route(ctx, words)
     app.command = typed or "bonsai"
-    if {"--json", "--toon"} <= line.flags:
-        step = ask("Choose one of the two.")
-        raise BonsaiError("CONFLICTING_FLAGS", "--json and --toon exclude each other.", step)
     found = _find(ctx, name)
     if isinstance(found, Command):
         return _invoke(ctx, found, typed, args)
@@ -36,28 +34,50 @@ def dispatch(app: App, line: Line) -> Result | None:
     return run_plain(ctx, found, name, args, line)
 
 
+def _wants_help(words: list[str]) -> bool:
+    """After a command or a URL, `--help` is that command's own flag."""
+    first = words[0] if words else ""
+    return first == "help" or (first.startswith("-") and not {"--help", "-h"}.isdisjoint(words))
+
+
 def _route(ctx: click.Context, words: list[str]) -> tuple[str, str, list[str]]:
     """The command's name, that name as typed (none for the URL form), and its arguments."""
     if words and not words[0].startswith("-"):
         first, *rest = words
-        is_url = first not in _root(ctx).list_commands(ctx) and _is_url(first)
-        return (FETCH, "", words) if is_url else (first, first, rest)
+        if first in _root(ctx).list_commands(ctx) or not _is_url(first):
+            return first, first, rest
+        _check_scheme(ctx.obj, first)
+        return FETCH, "", words
     # Flags first: only the URL form takes its own flags before its argument.
     if words and _has_argument(_find(ctx, FETCH), words):
         return FETCH, "", words
-    raise BonsaiError("MISSING_COMMAND", "There are flags, but no command or URL.", run("--help"))
+    message = "There are flags, but no command or URL."
+    if any(map(_is_url, words)):
+        message = "The flag before the URL took it as its value."
+    elif not set(words).isdisjoint(_root(ctx).list_commands(ctx)):
+        message = "A command comes before its own flags."
+    raise BonsaiError("MISSING_COMMAND", message, run("--help"))
+
+
+def _check_scheme(app: App, first: str) -> None:
+    """A first word such as `example.com` is neither a command nor a URL."""
+    from bonsai import secrets, urls
+
+    if not first.startswith(("https://", "http://")) and urls.lacks_scheme(first):
+        app.command = secrets.redact(first)
+        raise urls.MissingScheme(first)
 
 
 def _is_url(word: str) -> bool:
     from bonsai.urls import lacks_scheme
 
-    return ":" in word or lacks_scheme(word)
+    return _is_name(word) and (":" in word or lacks_scheme(word))
 
 
 def _has_argument(fetch: click.Command, words: list[str]) -> bool:
     valued = {n for p in fetch.params if not getattr(p, "is_flag", True) for n in p.opts}
     return any(
-        not word.startswith("-") and before not in valued and _is_url(word)
+        before not in valued and _is_url(word)
         for before, word in zip(["", *words], words, strict=False)
     )
 
@@ -86,12 +106,15 @@ def _help(ctx: click.Context, path: list[str], line: Line) -> Result:
     if not path and line.mode != "human":
         from bonsai.cli.describe import describe
 
-        result = help_result(ctx)
-        return result._replace(data=result.data | describe(_root(ctx)))
-    for name in [FETCH] if path and _is_url(path[0]) else path:
-        if isinstance(ctx.command, click.Group) and not name.startswith("-"):
+        return help_result(ctx, lambda: describe(_root(ctx)))
+    for name in [FETCH] if path and _is_url(path[0]) else takewhile(_is_name, path):
+        if isinstance(ctx.command, click.Group):
             ctx = find(ctx, [name])
     return help_result(ctx)
+
+
+def _is_name(word: str) -> bool:
+    return not word.startswith("-")
 
 
 def _home(ctx: click.Context) -> Result | None:

@@ -2,15 +2,18 @@
 
 import os
 import traceback
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 import click
 
 from bonsai import debug
 from bonsai.cli.app import App
-from bonsai.cli.command import GLOBAL_FLAGS, help_step, name_of
+from bonsai.cli.command import help_step, name_of
+from bonsai.cli.line import LIFTED
 from bonsai.errors import BonsaiError, ask, run
 from bonsai.secrets import redact
+from bonsai.urls import MissingScheme
 
 OUR_PLUGINS = ("setup", "autocomplete", "mcp")
 
@@ -18,6 +21,8 @@ OUR_PLUGINS = ("setup", "autocomplete", "mcp")
 def explain(error: Exception, app: App) -> BonsaiError:
     if debug.enabled("errors"):
         traceback.print_exception(error)
+    if isinstance(error, MissingScheme):
+        return with_scheme(error, app.args)
     if isinstance(error, BonsaiError):
         return error
     if isinstance(error, click.UsageError):
@@ -36,17 +41,41 @@ def explain(error: Exception, app: App) -> BonsaiError:
     )
 
 
+def with_scheme(error: MissingScheme, args: Sequence[str]) -> BonsaiError:
+    """The same error, whose next step is the caller's own command put right."""
+    fixed = [_with_scheme(arg, error.typed) for arg in args]
+    step = run(*map(redact, fixed))
+    if fixed == list(args) or not {"--stdin", "-", "--file=-"}.isdisjoint(args):
+        step = ask(f"Write https://{redact(error.typed)} in its place.")
+    return BonsaiError(error.code, error.message, step)
+
+
+def _with_scheme(arg: str, typed: str) -> str:
+    flag, _, value = arg.partition("=")
+    if flag.startswith("--") and value.strip() == typed:
+        return f"{flag}=https://{typed}"
+    return f"https://{typed}" if arg.strip() == typed else arg
+
+
 def _usage(error: click.UsageError, app: App) -> BonsaiError:
     if isinstance(error, click.exceptions.NoSuchCommand) and error.ctx:
         return no_such_command(error.ctx, error.command_name)
-    if isinstance(error, click.NoSuchOption) and not error.possibilities:
-        error = click.NoSuchOption(error.option_name, possibilities=GLOBAL_FLAGS)
+    if isinstance(error, click.NoSuchOption):
+        return BonsaiError("UNKNOWN_FLAG", _no_such_flag(error), help_step(app))
     return BonsaiError(_usage_code(error), redact(error.format_message()), help_step(app))
 
 
+def _no_such_flag(error: click.NoSuchOption) -> str:
+    own = error.ctx.command.get_params(error.ctx) if error.ctx else []
+    flags = [*(name for param in own for name in param.opts), *LIFTED]
+    # Without their dashes, which would make any two short names look alike.
+    names = [flag.removeprefix("--") for flag in flags if flag.startswith("--")]
+    near = get_close_matches(error.option_name.lstrip("-").lower(), names, n=1, cutoff=0.7)
+    guess = f" Did you mean --{near[0]}?" if near else ""
+    return f"There is no flag {redact(error.option_name)}.{guess}"
+
+
 def _usage_code(error: click.UsageError) -> str:
-    if isinstance(error, click.NoSuchOption):
-        return "UNKNOWN_FLAG"
     if isinstance(error, click.MissingParameter | click.exceptions.NoArgsIsHelpError):
         return "MISSING_ARGUMENT"
     if isinstance(error, click.BadOptionUsage):

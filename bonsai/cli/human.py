@@ -1,4 +1,7 @@
-"""The pieces that output for people is made of."""
+"""The pieces that output for people is made of.
+
+In a pipe the layout is fixed, since scripts match its labels. On a terminal it fits the width.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -6,13 +9,19 @@ from typing import TYPE_CHECKING
 from click import style
 
 from bonsai import freshness
+from bonsai.cli import terminal
 from bonsai.markdown.hygiene import one_line
 from bonsai.secrets import redact
+from bonsai.urls import SHORT_KEY
 
 if TYPE_CHECKING:
+    from bonsai.library.anatomy import Part
     from bonsai.store.catalog import Listed
 
 VALUE_COLUMN = 26
+NARROWEST = 20
+LONGEST_TITLE = 120
+INDENT = "   "
 NO_TOPIC = "(no topic)"
 _COLOURS = {
     **dict.fromkeys(("fresh", "hit"), "green"),
@@ -40,10 +49,35 @@ def state(word: str) -> str:
     return style(word, fg=_COLOURS[word]) if word in _COLOURS else word
 
 
+def key(text: str) -> str:
+    """A program gets the whole key, and a person as much as they need to type it back."""
+    return text[:SHORT_KEY] if terminal.width() else text
+
+
+def _wrapped(value: str, indent: int) -> list[str]:
+    """The value in lines that fit the terminal. A URL or path stays whole, to be copied."""
+    if (width := terminal.width()) is None:
+        return [value]
+    import textwrap
+
+    room = max(width - indent, NARROWEST)
+    return textwrap.wrap(value, room, break_long_words=False, break_on_hyphens=False) or [""]
+
+
+def _labelled(label: str, value: str, indent: int, colour: str | None = None) -> str:
+    """`value` after `label`, with its further lines at `indent`."""
+    lines = (style(line, fg=colour) if colour else line for line in _wrapped(value, indent))
+    return dim(label.ljust(indent)) + f"\n{' ' * indent}".join(lines)
+
+
 def fields(pairs: Iterable[tuple[str, str]]) -> str:
     """Labelled values, one a line, aligned."""
+    rows = [(f"{label}: ", value) for label, value in pairs]
+    column = VALUE_COLUMN
+    if terminal.width():
+        column = max((len(label) for label, _ in rows), default=0)
     return "\n".join(
-        f"{dim(f'{label}:'.ljust(VALUE_COLUMN - 1))} {value}".rstrip() for label, value in pairs
+        _labelled(label, value, column) if value else dim(label.rstrip()) for label, value in rows
     )
 
 
@@ -54,7 +88,7 @@ def columns(rows: Iterable[tuple[str, ...]]) -> str:
 
 
 def count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+    return f"{number} {singular if number == 1 else plural or singular + 's'}"
 
 
 def age(moment: int) -> str:
@@ -63,26 +97,52 @@ def age(moment: int) -> str:
     return next((f"{span} ago" for span in spans), "just now")
 
 
-def entry(number: int, listed: "Listed", *extra: tuple[str, str], full: bool) -> str:
+def entry(
+    number: int, listed: "Listed", *extra: tuple[str, str], full: bool, score: int = 0
+) -> str:
     """One entry of a list, in a few lines."""
     facts = [
-        ("Type", f"{listed.artifact_type}  {dim('Freshness:')} {state(listed.freshness)}"
-         f", checked {age(listed.checked)}"),
-        ("Tokens", f"compressed={listed.compressed}, detailed={listed.detailed}"),
-        ("Source URLs", redact(", ".join(listed.source_urls))),
-        *([("Tags", ", ".join(listed.tags))] if full else []),
-        *([("Capture", str(listed.capture_method))] if full else []),
-        *(("Note", note) for note in listed.quality_notes if full),
-        *extra,
-        ("Key", listed.key),
-    ]  # fmt: skip
-    heading = f"{number}. [{listed.topic or NO_TOPIC}] {bold(one_line(listed.title, 100))}"
-    return "\n".join([heading, *(f"   {dim(label + ':')} {value}" for label, value in facts)])
+        ("Type", listed.artifact_type),
+        ("Freshness", f"{state(listed.freshness)} ({age(listed.checked)})"),
+        *([("Score", str(score))] if score else []),
+    ]
+    details = [
+        ("Tags", redact(", ".join(listed.tags))),
+        ("Capture", listed.capture_method or ""),
+        ("Notes", "; ".join(listed.quality_notes)),
+    ]
+    lines = [
+        bold(one_line(redact(listed.title), (terminal.width() or LONGEST_TITLE) - len(INDENT))),
+        dim(" | ").join(f"{dim(f'{label}:')} {value}" for label, value in facts),
+        f"{dim('Tokens:')} compressed={listed.compressed}, detailed={listed.detailed}",
+    ]
+    rest = [
+        _fact("Source URLs", redact(", ".join(listed.source_urls)), "cyan"),
+        *(_fact(label, value) for label, value in [*(details if full else []), *extra] if value),
+    ]
+    topic = style(redact(listed.topic), fg="magenta") if listed.topic else dim(NO_TOPIC)
+    heading = f"{number}. [{topic}] {dim(f'Key: {key(listed.key)}')}"
+    return "\n".join([heading, *(INDENT + line for line in lines), *rest])
+
+
+def _fact(label: str, value: str, colour: str | None = None) -> str:
+    lead = f"{INDENT}{label}: "
+    return _labelled(lead, value, len(lead), colour)
 
 
 def entries(blocks: list[str], total: int) -> str:
     if not blocks:
         return "No cached research entries found."
-    found = f"Found {count(total, 'cached research entry', 'cached research entries')}"
-    shown = f", showing {len(blocks)}" if len(blocks) < total else ""
-    return "\n\n".join([f"{found}{shown}:", *blocks])
+    found = count(total, "cached research entry", "cached research entries")
+    return "\n\n".join([f"Found {found}:", *blocks])
+
+
+def section(part: "Part") -> str:
+    """A program gets the section's whole path and its key, and a person an outline."""
+    size = f"({part.detailed} tokens)"
+    if (width := terminal.width()) is None:
+        return f"{' > '.join(part.path)} [{part.anchor}] {size} {part.key}"
+    indent = "  " * (len(part.path) - 1)
+    room = max(width - len(f"{indent} [{part.anchor}] {size}"), NARROWEST)
+    anchor = style(f"[{part.anchor}]", fg="cyan")
+    return f"{indent}{one_line(part.path[-1], room)} {anchor} {dim(size)}"

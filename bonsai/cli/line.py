@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bonsai.cli.output import Mode
 
-_LIFTED = ("--json", "--toon", "--read-only", "--plan")
+LIFTED = ("--json", "--toon", "--read-only", "--plan")
 
 
 class Line(NamedTuple):
@@ -23,5 +23,5 @@ class Line(NamedTuple):
 
 def lift(args: Sequence[str]) -> Line:
     end = args.index("--") if "--" in args else len(args)
-    flags = frozenset(args[:end]).intersection(_LIFTED)
+    flags = frozenset(args[:end]).intersection(LIFTED)
     return Line(flags, [*(word for word in args[:end] if word not in flags), *args[end:]])

@@ -7,6 +7,7 @@ import click
 
 from bonsai.cli.app import App
 from bonsai.cli.options import Decorator, bundle, not_blank
+from bonsai.cli.shapes import all_shown, shown
 from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.freshness import Freshness
 from bonsai.library.browse import path_of
@@ -40,7 +41,7 @@ filter_options = bundle(
 def _limit(ctx: click.Context, option: click.Parameter, text: str) -> int:
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_LIMIT):
         message = f"--limit is {text!r}, not a whole number from 1 to {MAX_LIMIT}."
-        raise BonsaiError("INVALID_LIMIT", message, ask("Narrow the filters to see other entries."))
+        raise BonsaiError("INVALID_LIMIT", message, ask(f"Give 1 to {MAX_LIMIT}, or add filters."))
     return int(text)
 
 
@@ -90,9 +91,9 @@ def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
         "cacheKey": entry.key,
         "path": path_of(app.cache, entry),
         "artifactType": entry.artifact_type,
-        "sourceUrls": entry.source_urls,
-        "topic": entry.topic,
-        "tags": entry.tags,
+        "sourceUrls": all_shown(entry.source_urls),
+        "topic": shown(entry.topic),
+        "tags": all_shown(entry.tags),
         "freshness": entry.freshness,
         "captureMethod": entry.capture_method,
         "tokenEstimate": {"compressed": entry.compressed, "detailed": entry.detailed},
@@ -104,30 +105,33 @@ def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if full or name in Row.__required_keys__}
 
 
-def summarise(app: App, counts: dict[Freshness, int], shown: int, limit: int) -> Summary:
+def summarise(app: App, counts: dict[Freshness, int], rows: int, limit: int) -> Summary:
     total = sum(counts.values())
     again = [*_without_limit(app.args or ["list"]), "--limit", str(min(total, MAX_LIMIT))]
     return {
         "total": total,
-        "shown": shown,
+        "shown": rows,
         "limit": limit,
-        "truncated": shown < total,
+        "truncated": rows < total,
         "empty": total == 0,
         "byFreshness": counts,
-        "nextCommand": command_line(*again) if shown < total else None,
+        "nextCommand": command_line(*again) if rows < total else None,
     }
 
 
 def _without_limit(args: Sequence[str]) -> list[str]:
-    pairs = zip(["", *args], args, strict=False)
+    pairs = zip(["", *args], (arg for arg in args if arg != "--"), strict=False)
     return [arg for before, arg in pairs if "--limit" not in (before, arg.partition("=")[0])]
 
 
-def tips(summary: Summary) -> list[str]:
+def tips(summary: Summary, filters: Filters) -> list[str]:
+    if summary["empty"] and filters != Filters():
+        return ["An entry must pass every filter. `bonsai list --full` shows topics and tags."]
     if summary["empty"]:
         return ["`bonsai <url>` caches a page, and `bonsai crawl <url>` a whole site."]
     if not summary["truncated"]:
         return []
+    more = f"See more with: {summary['nextCommand']}"
     if summary["limit"] == MAX_LIMIT:
-        return ["Narrow the list with --topic, --tags or --url."]
-    return [f"See more with: {summary['nextCommand']}"]
+        more = "Narrow them with --topic, --tags or --url."
+    return [f"Showing {summary['shown']} of {summary['total']}. {more}"]

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
+from bonsai.cli.shapes import shown
 from bonsai.library.lookup import Lookup
-from bonsai.secrets import redact
 
 
 class Located(TypedDict):
@@ -13,8 +13,7 @@ class Located(TypedDict):
 
 
 def located(found: Lookup) -> Located:
-    url = found.url and redact(found.url)
-    return {"cacheKey": found.key, "cachePath": found.path, "normalizedUrl": url}
+    return {"cacheKey": found.key, "cachePath": found.path, "normalizedUrl": shown(found.url)}
 
 
 def located_fields(data: Located) -> list[tuple[str, str]]:

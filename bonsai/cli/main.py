@@ -10,6 +10,7 @@ from bonsai.cli import output
 from bonsai.cli.app import App
 from bonsai.cli.line import Line, lift
 from bonsai.cli.result import Result
+from bonsai.errors import BonsaiError, ask
 
 
 def run(args: Sequence[str]) -> int:
@@ -39,7 +40,11 @@ def _use_utf8() -> None:
 
 
 def _result(app: App, line: Line) -> Result | None:
-    if line.words == ["--version"] and len(line.flags & {"--json", "--toon"}) < 2:
+    if {"--json", "--toon"} <= line.flags:
+        app.command = line.words[0] if line.words and line.words[0].isalpha() else app.command
+        step = ask("Choose one of the two.")
+        raise BonsaiError("CONFLICTING_FLAGS", "--json and --toon exclude each other.", step)
+    if line.words[:1] == ["--version"]:
         return version()
     from bonsai.cli.dispatch import dispatch
 

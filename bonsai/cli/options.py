@@ -10,6 +10,7 @@ from bonsai import freshness
 from bonsai.cli.command import help_step
 from bonsai.config.keys import STORAGE
 from bonsai.errors import BonsaiError
+from bonsai.markdown.hygiene import clean
 from bonsai.store.entry import Format
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -34,10 +35,13 @@ def bundle(name: str, record: Any, *options: Decorator) -> Decorator:
 
 def not_blank(ctx: click.Context, option: click.Parameter, value: Any) -> Any:
     """A blank filter is nearly always a slip of shell quoting, so it is refused."""
-    texts = value if option.multiple else [value]
-    if any(text is not None and not text.strip() for text in texts):
+    if value is None:
+        return None
+    # Cleaned as the stored labels were, or the two could not be equal.
+    texts = tuple(map(clean, value if option.multiple else [value]))
+    if not all(text.strip() for text in texts):
         raise click.BadParameter("it is blank.")
-    return value
+    return texts if option.multiple else texts[0]
 
 
 def conflict(first: str, second: str) -> BonsaiError:
@@ -47,7 +51,7 @@ def conflict(first: str, second: str) -> BonsaiError:
 
 def _duration(ctx: click.Context, option: click.Parameter, value: str | None) -> str | None:
     if value is not None:
-        freshness.duration(value)
+        freshness.duration(value, option.opts[0])
     return value
 
 
@@ -93,7 +97,9 @@ tier_option = click.option(
 ttl_option = duration_option(
     "--ttl", "-l", help="Fresh for this long instead: 2h, 7d, 2w, 6m (months) or 1y."
 )
-max_age_option = duration_option("--max-age", help="Count an older entry as expired.")
+max_age_option = duration_option(
+    "--max-age", help="Count an entry last checked longer ago as expired."
+)
 
 
 def label_options(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,6 +1,5 @@
 """Printing a result: for a person, as JSON, or as TOON."""
 
-import sys
 from typing import Any, Literal, NotRequired, TypedDict
 
 from bonsai.cli import terminal
@@ -38,11 +37,15 @@ class Envelope(TypedDict):
 
 
 def row_error(error: BonsaiError) -> RowError:
+    from bonsai.secrets import MASK
+
+    # A command with a credential masked would not run as written.
+    who = "person" if MASK in error.next.do else error.next.who
     return {
         "code": error.code,
         "message": error.message,
         "suggestions": list(error.suggestions),
-        "next": {"who": error.next.who, "do": error.next.do},
+        "next": {"who": who, "do": error.next.do},
     }
 
 
@@ -52,8 +55,7 @@ def show(result: Result, command: str, mode: Mode) -> int:
     if mode == "human":
         _show_person(result)
     else:
-        sys.stdout.write(encode(_envelope(result, command, code), mode) + "\n")
-    sys.stdout.flush()
+        terminal.out(encode(_envelope(result, command, code), mode))
     return code
 
 
@@ -62,6 +64,8 @@ def _show_person(result: Result) -> None:
         terminal.out(text)
     for tip in result.tips:
         terminal.aside("Tip", "cyan", tip)
+    for error in result.other_errors:
+        terminal.aside("Error", "red", error.message)
     if result.error:
         terminal.aside("Error", "red", describe(result.error))
 

@@ -19,3 +19,5 @@ class Result(NamedTuple):
     """For a person, on stderr."""
     stale: bool = False
     """Whether to exit with 5: content was served, but could not be checked."""
+    other_errors: Sequence[BonsaiError] = ()
+    """The failures that `error` only counts. A person cannot read them in `data`."""

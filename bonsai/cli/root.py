@@ -6,7 +6,7 @@ import click
 
 from bonsai import debug
 from bonsai.cli.app import App
-from bonsai.cli.command import Group
+from bonsai.cli.command import Group, summary_of
 from bonsai.config.plugins import COMMANDS, Plugin
 from bonsai.errors import BonsaiError
 
@@ -43,25 +43,23 @@ class Root(Group):
 
     def loadable(self) -> dict[str, click.Command]:
         """Every command that loads. This imports them all."""
-        for name in self._installed:
-            try:
-                self.get_command(self.context(), name)
-            except BonsaiError as error:
-                debug.log("plugins", error.message)
-        return dict(sorted(self.commands.items()))
+        return {name: found for name in sorted(self._installed) if (found := self._try(name))}
+
+    def _try(self, name: str) -> click.Command | None:
+        try:
+            return self.get_command(self.context(), name)
+        except BonsaiError as error:
+            debug.log("plugins", error.message)
+            return None
 
     def summaries(self) -> dict[str, str]:
         """What each listed command does. Once known, this imports none of them."""
         plugins = self._app.plugins
-        if self._installed.keys() - plugins.summaries.keys():
-            loaded = self.loadable()
-            for name in self._installed:
-                found = loaded.get(name)
-                summary = (
-                    found.get_short_help_str(200) if found else "Broken: see `bonsai plugins`."
-                )
-                plugins.remember(name, "" if found and found.hidden else summary or name)
-        return {name: text for name, text in sorted(plugins.summaries.items()) if text}
+        for name in self._installed.keys() - plugins.summaries.keys():
+            if found := self._try(name):
+                plugins.remember(name, "" if found.hidden else summary_of(found) or name)
+        listed = dict.fromkeys(self._installed, "Broken: see `bonsai plugins`.") | plugins.summaries
+        return {name: text for name, text in sorted(listed.items()) if text}
 
     def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_usage("bonsai", "URL... [OPTIONS]")

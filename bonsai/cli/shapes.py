@@ -1,5 +1,6 @@
 """The JSON that describes one entry, shared by the commands that print or store one."""
 
+from collections.abc import Iterable
 from typing import Literal, NotRequired, TypedDict
 
 from bonsai.freshness import Freshness
@@ -35,6 +36,10 @@ class SourceData(TypedDict):
 def shown(text: str | None) -> str | None:
     """A URL or label with any credential in it masked."""
     return text and redact(text)
+
+
+def all_shown(texts: Iterable[str]) -> list[str]:
+    return [redact(text) for text in texts]
 
 
 def source_data(meta: Meta, typed: str | None) -> SourceData:

@@ -26,8 +26,30 @@ def _is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
+def width() -> int | None:
+    """The columns that a person sees stdout in, or None if a program is reading it."""
+    if not sys.stdout.isatty():
+        return None
+    import shutil
+
+    return shutil.get_terminal_size().columns
+
+
 def out(text: str) -> None:
-    click.echo(text, sys.stdout, color=wants_colour(sys.stdout))
+    try:
+        click.echo(text, sys.stdout, color=wants_colour(sys.stdout))
+    except OSError as error:
+        _abandon(sys.stdout)
+        # A reader that has closed the pipe has all it wants.
+        if not isinstance(error, BrokenPipeError):
+            aside("Error", "red", f"Could not write to stdout: {error.strerror}.")
+            raise SystemExit(1) from error
+
+
+def _abandon(stream: TextIO) -> None:
+    """Let the work finish, and the exit code stay true, with nobody listening."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def aside(label: str, colour: str, message: str) -> None:
@@ -35,7 +57,10 @@ def aside(label: str, colour: str, message: str) -> None:
     from bonsai.markdown.hygiene import clean
 
     line = f"{click.style(f'{label}:', fg=colour, bold=True)} {clean(message)}"
-    click.echo(line, sys.stderr, color=wants_colour(sys.stderr))
+    try:
+        click.echo(line, sys.stderr, color=wants_colour(sys.stderr))
+    except OSError:
+        _abandon(sys.stderr)
 
 
 class Terminal(Reporter):

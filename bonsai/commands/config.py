@@ -5,7 +5,7 @@ import click
 
 from bonsai.cli import human, options
 from bonsai.cli.app import App
-from bonsai.cli.command import Group, command
+from bonsai.cli.command import Group, command, summary_of
 from bonsai.cli.describe import config_keys
 from bonsai.cli.result import Result
 from bonsai.cli.root import Root
@@ -70,13 +70,19 @@ def _setting(app: App, key: ConfigKey, scope: Scope | None) -> SettingData:
 
 
 def _value_text(setting: SettingData, scope: Scope | None) -> str:
-    return as_text(setting["value"]) + " (not configured)" * bool(
-        scope and not setting["configured"]
-    )
+    text = as_text(setting["value"])
+    return f"{text} (not configured)".lstrip() if scope and not setting["configured"] else text
+
+
+class _ConfigGroup(Group):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Keys"):
+            formatter.write_dl([(key.name, key.description) for key in CORE_KEYS])
+        super().format_epilog(ctx, formatter)
 
 
 @command(
-    cls=Group,
+    cls=_ConfigGroup,
     output=Subcommands,
     examples=["config set storage project --local", "config set allow_hosts wiki.internal"],
 )
@@ -87,7 +93,7 @@ def config(app: App) -> Result:
     the user's config.json.
     """
     ctx = click.get_current_context()
-    rows = [{"id": f"config {c.name}", "summary": c.get_short_help_str(200)} for c in _SUBCOMMANDS]
+    rows = [{"id": f"config {c.name}", "summary": summary_of(c)} for c in _SUBCOMMANDS]
     return Result({"topic": "config", "commands": rows}, ctx.get_help)
 
 
@@ -131,6 +137,8 @@ def set_(app: App, key: str, value: str | None, user: bool, local: bool) -> Resu
         "dryRun": app.read_only,
         "status": "would_set" if app.read_only else "set",
     }
+    if winner := app.config.overriding(setting, scope):
+        app.warn(f"{winner} also sets {key}, and wins over this.")
     verb = "[dry-run] Would set" if app.read_only else "Set"
     return Result(data, f"{verb} {key} = {as_text(stored)} ({scope})")
 

@@ -1,9 +1,9 @@
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
-from bonsai import debug
 from bonsai.cli.app import App
 from bonsai.cli.command import command
 from bonsai.cli.result import Result
+from bonsai.cli.shapes import all_shown, shown
 from bonsai.freshness import Freshness
 from bonsai.library import dashboard
 
@@ -26,6 +26,7 @@ class ContextData(TypedDict):
     entries: list[RecentEntry]
     sites: list[Site]
     outdatedNotes: int
+    problem: NotRequired[str]
 
 
 @command(output=ContextData)
@@ -36,20 +37,28 @@ def context(app: App) -> Result:
     """
     try:
         found = dashboard.overview(app.cache)
-        text = dashboard.render(found)
-    except Exception as error:  # It runs in hooks, where a failure would break a session's start.
-        debug.log("errors", repr(error))
-        app.warn(str(error))
-        found, text = dashboard.EMPTY, dashboard.UNAVAILABLE
-    data: ContextData = {
+        return Result(_data(found), dashboard.render(found))
+    except Exception as error:  # It runs in hooks, where a failure would stop an agent's start.
+        from bonsai.cli.failures import explain
+
+        problem = explain(error, app).message
+        app.warn(problem)
+        return Result(_data(dashboard.EMPTY) | {"problem": problem}, dashboard.UNAVAILABLE)
+
+
+def _data(found: dashboard.Overview) -> ContextData:
+    return {
         "total": sum(found.counts.values()),
         "byFreshness": found.counts,
         "shown": len(found.recent),
         "entries": [
-            {"topic": entry.topic, "sourceUrls": entry.source_urls, "freshness": entry.freshness}
+            {
+                "topic": shown(entry.topic),
+                "sourceUrls": all_shown(entry.source_urls),
+                "freshness": entry.freshness,
+            }
             for entry in found.recent
         ],
         "sites": [{"site": site, "pages": pages} for site, pages in found.sites[: dashboard.SITES]],
         "outdatedNotes": found.outdated_notes,
     }
-    return Result(data, text)

@@ -7,7 +7,7 @@ from bonsai.cli.app import App
 from bonsai.cli.batch import each
 from bonsai.cli.command import command
 from bonsai.cli.output import SCHEMA_VERSION, RowError, row_error
-from bonsai.cli.reading import reading_data, selection_options
+from bonsai.cli.reading import ReadingData, reading_data, selection_options
 from bonsai.cli.result import Result
 from bonsai.cli.shapes import CacheData, SourceData, shown, source_data
 from bonsai.errors import BonsaiError, command_line
@@ -41,6 +41,10 @@ class FetchData(TypedDict):
     content: str
 
 
+class PartData(FetchData, ReadingData):
+    """With --query, --section, --outline or --budget."""
+
+
 class FailedFetch(TypedDict):
     schemaVersion: int
     command: str
@@ -53,7 +57,7 @@ class FailedFetch(TypedDict):
 
 @command(
     hidden=True,
-    output=FetchData | list[FetchData | FailedFetch],
+    output=FetchData | PartData | list[FetchData | PartData | FailedFetch],
     examples=[
         "https://nodejs.org/api/fs.html --section fsrmpath-options-callback",
         'https://nodejs.org/api/fs.html --query "rm maxRetries" --budget 500',

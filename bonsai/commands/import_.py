@@ -8,14 +8,14 @@ from bonsai.cli.app import App
 from bonsai.cli.command import command
 from bonsai.cli.output import SCHEMA_VERSION
 from bonsai.cli.result import Result
-from bonsai.cli.shapes import CacheData, SourceData, shown, source_data
+from bonsai.cli.shapes import CacheData, SourceData, all_shown, shown, source_data
 from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.library import note_input, notes
 from bonsai.library.labels import Labels
 from bonsai.markdown import tokens
-from bonsai.secrets import redact
 from bonsai.store.entry import Format
 from bonsai.store.writer import Saved
+from bonsai.urls import SHORT_KEY
 
 
 class ImportData(TypedDict):
@@ -76,7 +76,7 @@ def import_(
     compact = input_format == "compressed"
     saved = notes.import_text(app.cache, text, url, sources, labels, compact=compact)
     data = _data(app, saved, url, input_format)
-    read_back = command_line("show", redact(url) if url else saved.entry.key[:12])
+    read_back = command_line("show", saved.entry.key[:SHORT_KEY])
     tips = [] if app.read_only or url else [f"Read it with: {read_back}"]
     return Result(data, lambda: _text(data), tips=tips)
 
@@ -108,7 +108,7 @@ def _data(app: App, saved: Saved, url: str | None, format: Format) -> ImportData
         },
         "artifactType": meta.artifact_type,
         "topic": shown(meta.topic),
-        "sourceUrls": [redact(source) for source in meta.source_urls],
+        "sourceUrls": all_shown(meta.source_urls),
         "source": source_data(meta, url),
         "format": format,
         "tokenEstimate": tokens.estimate(entry.detailed),

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, Literal, TypedDict
 
 import click
@@ -7,6 +8,7 @@ from bonsai.cli.batch import ErrorRow, each
 from bonsai.cli.command import command
 from bonsai.cli.located import Located, located, located_fields
 from bonsai.cli.result import Result
+from bonsai.cli.shapes import all_shown, shown
 from bonsai.errors import BonsaiError, run
 from bonsai.library.anatomy import Part, metadata, parts
 from bonsai.library.cache import not_cached
@@ -48,13 +50,14 @@ def inspect(app: App, urls: tuple[str, ...]) -> Result:
 def _inspect(app: App, found: Lookup) -> Result:
     if found.entry is None:
         return _miss(app, found)
+    sections = parts(app.cache, found.entry)
     data: InspectData = {
         **located(found),
         "status": "hit",
         "metadata": metadata(found.entry),
-        "sections": [_section(part) for part in parts(app.cache, found.entry)],
+        "sections": [_section(part) for part in sections],
     }
-    return Result(data, lambda: _text(data))
+    return Result(data, lambda: _text(data, sections))
 
 
 def _section(part: Part) -> SectionData:
@@ -82,32 +85,30 @@ def _miss(app: App, found: Lookup) -> Result:
         data["partOfExistingNote"] = {
             "cacheKey": note.key,
             "artifactType": note.artifact_type,
-            "topic": note.topic,
-            "sourceUrls": note.source_urls,
+            "topic": shown(note.topic),
+            "sourceUrls": all_shown(note.source_urls),
         }
         message = f"{redact(url)} has no entry of its own, but another lists it as a source."
         error = BonsaiError("CACHE_MISS", message, run("list", "--url", redact(url)))
     return Result(data, lambda: _text(data), error=error)
 
 
-def _text(data: InspectData) -> str:
+def _text(data: InspectData, sections: Sequence[Part] = ()) -> str:
     from bonsai.cli import human
 
     blocks = [human.fields(located_fields(data))]
     if data["metadata"]:
         fields = ((name, _plain(value)) for name, value in data["metadata"].items())
         blocks.append(f"{human.bold('--- Metadata ---')}\n{human.fields(fields)}")
-    if rows := data["sections"]:
-        lines = (
-            f"{row['headingPath']} {human.dim('[' + row['anchor'] + ']')}"
-            f" ({row['tokenEstimate']['detailed']} tokens)"
-            for row in rows
-        )
-        blocks.append("\n".join([human.bold(f"--- Sections ({len(rows)}) ---"), *lines]))
+    if sections:
+        heading = human.bold(f"--- Sections ({len(sections)}) ---")
+        blocks.append("\n".join([heading, *map(human.section, sections)]))
     return "\n\n".join(blocks)
 
 
 def _plain(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}={item}" for name, item in value.items())
-    return ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)

@@ -27,4 +27,4 @@ def list_(app: App, filters: Filters, limit: int, full: bool) -> Result:
         return human.entries(blocks, summary["total"])
 
     rows = [listing.row(app, entry, full) for entry in entries]
-    return Result(rows, text, summary, tips=listing.tips(summary))
+    return Result(rows, text, summary, tips=listing.tips(summary, filters))

@@ -2,7 +2,7 @@ from typing import Literal, TypedDict
 
 import click
 
-from bonsai import urls
+from bonsai import freshness, urls
 from bonsai.cli import human, options
 from bonsai.cli.app import App
 from bonsai.cli.command import command
@@ -41,10 +41,15 @@ def _keys(ctx: click.Context, option: click.Parameter, keys: tuple[str, ...]) ->
 @options.bundle(
     "criteria",
     Criteria,
-    options.duration_option("--older-than", help="Only if downloaded longer ago, such as 90d."),
-    options.duration_option("--inactive", help="Only if last checked longer ago."),
+    click.option("--older-than", metavar="DURATION", help="Only if downloaded longer ago."),
+    click.option("--inactive", metavar="DURATION", help="Only if last checked longer ago."),
     click.option(
-        "--key", "keys", multiple=True, callback=_keys, help="Only this entry. Repeatable."
+        "--key",
+        "keys",
+        metavar="KEY",
+        multiple=True,
+        callback=_keys,
+        help="Only this entry. Repeatable.",
     ),
 )
 @options.bundle(
@@ -64,6 +69,7 @@ def prune(app: App, criteria: Criteria, filters: Filters, dry_run: bool, yes: bo
     """
     criteria = criteria._replace(filters=filters)
     _check(app, criteria, dry_run, yes)
+    may_delete = not app.read_only
     app.read_only |= dry_run
     pruned = library.prune(app.cache, criteria)
     found = len(pruned.candidates)
@@ -76,17 +82,22 @@ def prune(app: App, criteria: Criteria, filters: Filters, dry_run: bool, yes: bo
         "files": [{"cacheKey": each.key, "path": each.path} for each in pruned.candidates],
     }
     if not app.read_only:
-        text = f"Deleted {data['prunedCount']:,} of {human.count(found, 'entry', 'entries')}."
+        text = f"Deleted {data['prunedCount']} of {human.count(found, 'entry', 'entries')}."
         return Result(data, text, error=_failure(pruned))
-    tips = [f"Delete them with: {command_line(*_again(app), '--yes')}"] if found and dry_run else []
+    confirmed = command_line(*_again(app), "--yes")
+    tips = [f"Delete them with: {confirmed}"] if found and may_delete else []
     return Result(data, lambda: _preview(pruned.candidates), tips=tips)
 
 
 def _again(app: App) -> list[str]:
-    return [arg for arg in app.args if arg not in ("--dry-run", "--yes", "-y")]
+    return [arg for arg in app.args if arg not in ("--dry-run", "--yes", "-y", "--")]
 
 
 def _check(app: App, criteria: Criteria, dry_run: bool, yes: bool) -> None:
+    # Not while parsing, where the order of the flags would decide which error comes first.
+    for flag, age in (("--older-than", criteria.older_than), ("--inactive", criteria.inactive)):
+        if age is not None:
+            freshness.duration(age, flag)
     preview = run(*_again(app), "--dry-run")
     if criteria == Criteria():
         step = ask(
@@ -115,7 +126,8 @@ def _failure(pruned: Pruned) -> BonsaiError | None:
 
 def _preview(candidates: list[Candidate]) -> str:
     rows = (
-        f"- [{one_line(redact(each.label), 60)}] Key: {each.key} ({redact(each.url or 'no URL')})"
+        f"- [{one_line(redact(each.label), 60)}] Key: {human.key(each.key)}"
+        f" ({redact(each.url or 'no URL')})"
         for each in candidates
     )
     found = human.count(len(candidates), "entry", "entries")

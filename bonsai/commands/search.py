@@ -46,9 +46,10 @@ def search(
         | {"score": score, "matchedFields": list(fields), "snippet": snippet}
         for entry, score, fields, snippet in matches
     ]
-    return Result(
-        rows, lambda: _text(matches, summary["total"], full), summary, tips=listing.tips(summary)
-    )
+    tips = listing.tips(summary, filters)
+    if not matches and query and len(query.split()) > 1 and not match_any:
+        tips = ["No page has every keyword. --match-any accepts a page that has any."]
+    return Result(rows, lambda: _text(matches, summary["total"], full), summary, tips=tips)
 
 
 def _text(matches: list[Match], total: int, full: bool) -> str:
@@ -56,7 +57,6 @@ def _text(matches: list[Match], total: int, full: bool) -> str:
 
     blocks = []
     for number, (entry, score, fields, snippet) in enumerate(matches, 1):
-        facts = [("Score", str(score)), ("Matched", ", ".join(fields)), ("Snippet", snippet or "")]
-        shown = [(label, value) for label, value in facts if fields and value]
-        blocks.append(human.entry(number, entry, *shown, full=full))
+        facts = [("Matched", ", ".join(fields)), ("Snippet", snippet or "")]
+        blocks.append(human.entry(number, entry, *facts, full=full, score=score))
     return human.entries(blocks, total)

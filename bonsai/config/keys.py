@@ -20,10 +20,20 @@ class ConfigKey(NamedTuple):
     def variable(self) -> str:
         return "BONSAI_" + self.name.upper().replace("-", "_").replace(".", "_")
 
+    @property
+    def description(self) -> str:
+        return f"{self.help} One of {', '.join(self.choices)}." if self.choices else self.help
+
     def value_of(self, text: str) -> Any:
         if self.choices and text.strip() not in self.choices:
             raise ValueError(f"expected one of {', '.join(self.choices)}")
         return self.parse(text.strip())
+
+
+def _name(text: str) -> str:
+    if not text:
+        raise ValueError("expected a name")
+    return text
 
 
 def _hosts(text: str) -> list[str]:
@@ -63,6 +73,8 @@ MAX_BYTES = ConfigKey(
     parse=_bytes,
     user_only=True,
 )
-CONVERTER = ConfigKey("converter", "builtin", "The HTML converter: builtin, or a plugin's name.")
+CONVERTER = ConfigKey(
+    "converter", "builtin", "The HTML converter: builtin, or a plugin's name.", parse=_name
+)
 
 CORE_KEYS = (STORAGE, SUMMARY, ALLOW_HOSTS, TIMEOUT, MAX_BYTES, CONVERTER)

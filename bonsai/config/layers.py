@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bonsai.config import folders
@@ -53,6 +54,13 @@ class Config:
                 self._warn(f"Ignoring {key.name} in {file.path}: only the user's config sets it.")
             else:
                 yield file.path, stored
+
+    def overriding(self, key: ConfigKey, scope: Scope) -> str | None:
+        """The variable or file above `scope` that sets `key` too, if there is one."""
+        above = [key.variable, self.files["project"].path if scope == "user" else None]
+        with suppress(BonsaiError):  # A broken file is reported where its value is needed.
+            return next((source for source, _ in self._layers(key, None) if source in above), None)
+        return None
 
     def set(self, key: ConfigKey, text: str, scope: Scope) -> Any:
         """Store the value that `text` spells, and give that value."""

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from bonsai.store.sync import Facet
 
 T = TypeVar("T")
+AS_GIVEN = "none"
+"""The compression of text that was imported as already compressed. No setting shortens it."""
 
 
 class Cache:
@@ -55,10 +57,9 @@ class Cache:
 
     def text(self, entry: Entry, format: Format) -> str:
         """The entry in this format, at the level of compression that is set now."""
-        if format == "detailed":
+        if format == "detailed" or entry.meta.compression == AS_GIVEN:
             return entry.detailed
-        edited = urls.digest(entry.detailed) != entry.meta.content_hash
-        if not edited and self.level == (entry.meta.compression or keys.SUMMARY.default):
+        if self.level == (entry.meta.compression or keys.SUMMARY.default) and not entry.edited:
             return entry.compressed
         from bonsai.markdown.compress import compress
 

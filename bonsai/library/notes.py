@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bonsai import freshness, urls
 from bonsai.errors import BonsaiError, ask
-from bonsai.library.cache import Cache
+from bonsai.library.cache import AS_GIVEN, Cache
 from bonsai.library.compose import compose
 from bonsai.library.labels import Labels
 from bonsai.library.outdated import source_states
@@ -26,7 +26,7 @@ def check_target(url: str | None, sources: Sequence[str], labels: Labels) -> Non
     if not url and not sources:
         step = ask("Give the page's URL, or --source-url for each source of a note.")
         raise BonsaiError("MISSING_URL", "An import needs a URL or --source-url.", step)
-    if sources and not labels.checked().topic:
+    if not labels.checked().topic and sources:
         step = ask("Add --topic, by which the note is found again.")
         raise BonsaiError("MISSING_TOPIC", "A note with --source-url needs a topic.", step)
     if len(sources) > MAX_SOURCES:
@@ -56,6 +56,8 @@ def import_text(
     draft = _page(text, url) if url else _note(cache, text, sources, labels.topic or "")
     with editing(cache.store, draft.key) as slot:
         entry = compose(cache, draft, labels, cache.store.get(slot.key), compact=compact)
+        if compact:
+            entry = entry._replace(meta=entry.meta._replace(compression=AS_GIVEN))
         try:
             return slot.save(entry, cache.store.storage)
         except OSError as error:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 CJK_START = "\u2e80"
 """From here up, scripts are mostly written without spaces, so any character starts a word."""
 
+_ESCAPED_UNDERSCORE = "\\_"
 _CLOSING = ".,;:!?()[]{}<>`'\"*|"
 _START = (
     r"(?<![^\W_])[^\W_]"  # a word, or a part of snake_case or dotted.name
@@ -17,7 +18,7 @@ _START = (
 
 def endings(chunk: str, longest: int) -> Iterator[str]:
     """For text with no spaces, what follows each place where a term may start, in lower case."""
-    chunk = chunk.rstrip(_CLOSING) or chunk
+    chunk = (chunk.rstrip(_CLOSING) or chunk).replace(_ESCAPED_UNDERSCORE, "_")
     starts = [match.start() for match in re.finditer(_START, chunk)] or [0]
     for start in starts:
         yield chunk[start : start + (4 if chunk[start] >= CJK_START else longest)].lower()
@@ -32,6 +33,6 @@ def bare(term: str) -> str:
 def first_match(text: str, term: str) -> int | None:
     """Where `term` first matches in `text`."""
     start = re.compile(_START)
-    found = re.finditer(re.escape(term), text, re.IGNORECASE)
-    at_start = (m.start() for m in found if start.match(text, m.start()) or not start.match(term))
-    return next(at_start, None)
+    found = re.finditer(re.escape(term).replace("_", r"\\?_"), text, re.IGNORECASE)
+    places = (match.start() + match[0].startswith(_ESCAPED_UNDERSCORE) for match in found)
+    return next((at for at in places if start.match(text, at) or not start.match(term)), None)
