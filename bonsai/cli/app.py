@@ -38,6 +38,12 @@ class App:
         self.command = "bonsai"
         """The envelope's name for what is running."""
 
+    def anew(self, reporter: Reporter) -> App:
+        """An app for one request to a long-lived command: it reads the settings again."""
+        app = App(read_only=self.read_only, reporter=reporter)
+        app.plugins = self.plugins
+        return app
+
     def warn(self, message: str) -> None:
         self.reporter.warn(message)
 
