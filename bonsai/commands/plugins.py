@@ -21,6 +21,7 @@ class PluginData(TypedDict):
 @command(output=list[PluginData])
 def plugins(app: App) -> Result:
     """List the installed plugins, and whether each loads."""
+    app.plugins.rediscover()  # A plugin whose source was edited in place may have a new summary.
     rows = examine(app)
     table = [
         (
@@ -36,7 +37,7 @@ def plugins(app: App) -> Result:
 
 def examine(app: App) -> list[PluginData]:
     root = Root(app)
-    return [_examine(app, root, each) for each in app.plugins.all if each.distribution != CORE]
+    return [_examine(app, root, p) for p in sorted(app.plugins.all) if p.distribution != CORE]
 
 
 def _examine(app: App, root: Root, plugin: Plugin) -> PluginData:
@@ -48,6 +49,8 @@ def _examine(app: App, root: Root, plugin: Plugin) -> PluginData:
         "status": "ok",
         "problem": None,
     }
+    if plugin.reserved:
+        return row | {"status": "ignored", "problem": "A command cannot have this name."}
     owner = app.plugins.group(plugin.group)[plugin.name]
     if owner != plugin:
         return row | {"status": "ignored", "problem": f"{owner.distribution} has this name."}
