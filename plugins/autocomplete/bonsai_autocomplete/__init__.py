@@ -1,0 +1,1 @@
+"""Tab completion for Bonsai in bash, zsh and fish."""
