@@ -2,13 +2,17 @@ from typing import TypedDict
 
 import click
 
+from bonsai.cli import human, options
 from bonsai.cli.app import App
-from bonsai.cli.command import command
+from bonsai.cli.changed import ChangedPage, changed_line, changed_page
+from bonsai.cli.command import command, help_step
 from bonsai.cli.result import Result
 from bonsai.cli.shapes import shown
-from bonsai.errors import BonsaiError, run
+from bonsai.errors import BonsaiError, ask, run
 from bonsai.freshness import Freshness
+from bonsai.library import outdated
 from bonsai.library.quote import Verdict, verify_quote
+from bonsai.markdown.hygiene import one_line
 
 
 class QuoteData(TypedDict):
@@ -21,19 +25,81 @@ class QuoteData(TypedDict):
     closest: str | None
 
 
-@command(
-    output=QuoteData,
-    examples=['verify https://nodejs.org/api/fs.html --quote "removes files and directories"'],
-)
-@click.argument("target", metavar="URL_OR_KEY")
-@click.option("--quote", required=True, metavar="TEXT", help="The words that are attributed to it.")
-def verify(app: App, target: str, quote: str) -> Result:
-    """Check that a quotation is in a cached page.
+class NoteRow(TypedDict):
+    key: str
+    topic: str | None
+    sources: list[ChangedPage]
 
-    Markup and line breaks are ignored. If the words are not there, it prints the closest passage
-    and exits with 1. No request is made.
+
+class NotesData(TypedDict):
+    outdated: int
+    notes: list[NoteRow]
+
+
+class AcceptedData(TypedDict):
+    dryRun: bool
+    accepted: str
+
+
+@command(
+    output=QuoteData | NotesData | AcceptedData,
+    examples=[
+        'verify https://nodejs.org/api/fs.html --quote "removes files and directories"',
+        "verify",
+        "verify --accept 0f115db062b7",
+    ],
+)
+@click.argument("target", metavar="[URL_OR_KEY]", required=False)
+@click.option("--quote", metavar="TEXT", help="The words that are attributed to it.")
+@click.option("--accept", metavar="KEY", help="Record that this note holds for its sources now.")
+def verify(app: App, target: str | None, quote: str | None, accept: str | None) -> Result:
+    """Check a quotation against a cached page, or notes against their sources.
+
+    In a quotation, markup and line breaks are ignored. If the words are not there, it prints the
+    closest passage and exits with 1.
+
+    With no argument, it lists the notes whose sources have changed since they were imported, and
+    exits with 1 if there are any. No request is made, so run `refresh` first.
     """
+    if target is None and quote is None:
+        return _notes_result(app) if accept is None else _accepted_result(app, accept)
+    if accept is not None:
+        raise options.conflict("--accept", "a page or --quote")
+    if target is None or quote is None:
+        message = "To check a quotation, give both a URL or key and --quote."
+        raise BonsaiError("MISSING_ARGUMENT", message, help_step(app))
     return _quote_result(verify_quote(app.cache, target, quote))
+
+
+def _notes_result(app: App) -> Result:
+    notes: list[NoteRow] = [
+        {
+            "key": note.key,
+            "topic": shown(note.meta.topic),
+            "sources": [changed_page(*source) for source in sources],
+        }
+        for note, sources in outdated.outdated(app.cache)
+    ]
+    data: NotesData = {"outdated": len(notes), "notes": notes}
+    if not notes:
+        return Result(data, "No note has a cached source that has changed.")
+    error = BonsaiError(
+        "NOTES_OUTDATED",
+        f"The sources of {human.count(len(notes), 'note')} have changed.",
+        ask("Read `bonsai diff <url>`. If a note still holds, run `bonsai verify --accept <key>`."),
+    )
+    return Result(data, "\n".join(map(_note_lines, notes)), error=error)
+
+
+def _note_lines(note: NoteRow) -> str:
+    heading = f"[{one_line(note['topic'] or human.NO_TOPIC)}] Key: {note['key']}"
+    return "\n  ".join([heading, *map(changed_line, note["sources"])])
+
+
+def _accepted_result(app: App, key: str) -> Result:
+    data: AcceptedData = {"dryRun": app.read_only, "accepted": outdated.accept(app.cache, key).key}
+    done = "[dry-run] Would accept" if app.read_only else "Accepted"
+    return Result(data, f"{done} {data['accepted']} for its sources as they are now.")
 
 
 def _quote_result(verdict: Verdict) -> Result:

@@ -1,41 +1,60 @@
-"""The part of a fetch that uses the network and writes. Fetch, refresh and crawl all share it."""
+"""The part of a fetch that uses the network. Fetch, refresh and crawl all share it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cached_property
 from threading import Lock
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from bonsai import freshness, urls
 from bonsai.capture.records import Page, Validators
+from bonsai.config import keys
 from bonsai.errors import BonsaiError, FetchError, run
-from bonsai.library import compose
 from bonsai.library.cache import Cache
 from bonsai.library.fetch import Fetched, Request, will_do
-from bonsai.markdown import changes
+from bonsai.library.keeping import Keeper
+from bonsai.library.likeness import trail_of
 from bonsai.secrets import redact
-from bonsai.store.entry import Entry, Storage
+from bonsai.store.entry import Entry
 from bonsai.store.writer import Slot, StaysInProject, editing
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from bonsai.capture.capturer import Capturer
 
+T = TypeVar("T")
+
 THREADS = 8
+MANY_PAGES = 16
+"""From here on, worker processes save more time than they take to start."""
 
 
 class Downloader:
-    """Shares connections and a browser among the fetches of one command."""
+    """Shares connections, threads and a browser among the fetches of one command."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, pages: int) -> None:
         self._cache = cache
+        self._many = pages >= MANY_PAGES
         self._started = freshness.now()
         self._starting = Lock()
         self._capturer: Capturer | None = None
+        self._open = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._capturer:
-            self._capturer.close()
+        if "threads" in vars(self):
+            self.threads.shutdown(wait=False, cancel_futures=True)
+        with self._starting:
+            self._open.close()
+
+    @cached_property
+    def threads(self) -> "Executor":
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(THREADS)
 
     @property
     def capturer(self) -> "Capturer":
@@ -43,30 +62,38 @@ class Downloader:
             if self._capturer is None:
                 from bonsai.library.capturing import new_capturer
 
-                self._capturer = new_capturer(self._cache)
+                workers = self._workers() if self._many else None
+                self._capturer = self._open.enter_context(new_capturer(self._cache, workers))
             return self._capturer
 
-    def each(
-        self, normalized: Sequence[str], request: Request
-    ) -> Iterator[tuple[str, Fetched | BonsaiError]]:
-        """Each URL with its outcome, in order."""
+    def _workers(self) -> "Executor":
+        from bonsai.library.workers import Workers
 
-        def attempt(url: str) -> tuple[str, Fetched | BonsaiError]:
+        return self._open.enter_context(Workers(self._cache.config[keys.TIMEOUT]))
+
+    def each(self, work: Callable[[str], T], names: list[str]) -> Iterator[T | BonsaiError]:
+        """What `work` gives or raises for each name, in order. It runs on several at once."""
+
+        def attempt(name: str) -> T | BonsaiError:
             try:
-                return url, self.fetch(url, request)
+                return work(name)
             except BonsaiError as error:
-                return url, error
+                return error
 
-        if len(normalized) == 1:
-            yield attempt(normalized[0])
-            return
-        from concurrent.futures import ThreadPoolExecutor
+        return self.threads.map(attempt, names) if names[1:] else map(attempt, names)
 
-        pool = ThreadPoolExecutor(THREADS)
-        try:
-            yield from pool.map(attempt, normalized)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    def capture(
+        self,
+        url: str,
+        old: Entry | None,
+        *,
+        rendered: bool = False,
+        may_follow: Callable[[str], bool] | None = None,
+    ) -> Page | None:
+        """The page, or None if the server says that `old` is still right."""
+        known = old and Validators(old.meta.etag, old.meta.last_modified, old.meta.source_doc_url)
+        rendered |= old is not None and old.meta.capture_method == "browser_fallback"
+        return self.capturer.capture(url, known=known, rendered=rendered, may_follow=may_follow)
 
     def fetch(self, url: str, request: Request) -> Fetched:
         store = self._cache.store
@@ -74,79 +101,27 @@ class Downloader:
             # Read again: whoever held the lock may have done the work.
             old = store.get(slot.key)
             try:
-                return self._update(slot, url, old, request)
+                if old and will_do(old, request, self._started):
+                    return Keeper(self._cache, slot, request, old.storage).hit(old)
+                return self._download(slot, url, old, request)
             except StaysInProject:
                 if old is None or old.meta.imported:
                     raise
                 # A label holds a secret. The project's text may not go global, but the web's may.
                 return self._download(slot, url, old, request._replace(force=True))
 
-    def _update(self, slot: Slot, url: str, old: Entry | None, request: Request) -> Fetched:
-        if old and will_do(old, request, self._started):
-            return self._relabel(slot, old, request)
-        return self._download(slot, url, old, request)
-
     def _download(self, slot: Slot, url: str, old: Entry | None, request: Request) -> Fetched:
-        known, rendered = None, request.rendered
-        if old and not request.force:
-            rendered |= old.meta.capture_method == "browser_fallback"
-            known = Validators(old.meta.etag, old.meta.last_modified, old.meta.source_doc_url)
-        try:
-            page = self.capturer.capture(url, known=None if rendered else known, rendered=rendered)
-        except FetchError as error:
-            return _stale(old, request, error)
-        return self.keep(slot, url, page, old, request)
-
-    def _relabel(self, slot: Slot, old: Entry, request: Request) -> Fetched:
-        found = Fetched(old, "hit", old.meta.freshness(request.policy))
-        meta = request.labels.applied_to(old.meta)
-        if meta == old.meta:
-            return found
-        return self._save(slot, found._replace(entry=old._replace(meta=meta)), old.storage)
-
-    def keep(
-        self, slot: Slot, url: str, page: Page | None, old: Entry | None, request: Request
-    ) -> Fetched:
-        """Store what a capture gave: a page, or None for "not modified"."""
-        storage = old.storage if old and not request.force else self._cache.store.storage
-        if page is None:
-            assert old, "only a conditional request is answered with no page"
-            now = freshness.to_stamp(freshness.now())
-            entry = old._replace(
-                meta=request.labels.applied_to(old.meta)._replace(validated_at=now)
-            )
-        else:
-            entry = compose.compose(self._cache, compose.from_page(url, page), request.labels, old)
-        if old is None:
-            return self._save(slot, Fetched(entry, "miss", "none", page=page), storage)
-        found = Fetched(
-            entry,
-            "refreshed" if page else "revalidated",
-            old.meta.freshness(request.policy),
-            _changed_sections(old.detailed, entry.detailed),
-            page=page,
-        )
-        return self._save(slot, found, storage)
-
-    def _save(self, slot: Slot, found: Fetched, storage: Storage) -> Fetched:
         store = self._cache.store
+        known = None if request.force else old
         try:
-            saved = slot.save(found.entry, storage)
-        except OSError as error:
-            path = store.root(storage).path(slot.key)
-            store.warn(f"Not cached: could not write {error.filename or path} ({error.strerror}).")
-            entry = found.entry._replace(path=path, storage=storage)
-            return found._replace(entry=entry, stored=False)
-        return found._replace(
-            entry=saved.entry, redirected=saved.redirected, stored=not store.read_only
-        )
-
-
-def _changed_sections(before: str, after: str) -> tuple[str, ...]:
-    if before == after:
-        return ()
-    # "" is the top of the page. It also stands for a change that no one section holds.
-    return tuple(changes.changed(changes.fingerprints(before), changes.fingerprints(after)) or [""])
+            page = self.capture(url, known, rendered=request.rendered)
+        except FetchError as error:
+            return _stale(old or store.find(url), request, error)
+        keeper = Keeper(self._cache, slot, request, known.storage if known else store.storage)
+        if page:
+            return keeper.page(url, page, trail_of(page), old)
+        assert old, "only a conditional request is answered with no page"
+        return keeper.not_modified(old)
 
 
 def _stale(old: Entry | None, request: Request, error: FetchError) -> Fetched:

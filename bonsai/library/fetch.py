@@ -1,7 +1,7 @@
 """The main job: answer for a URL from disk if that will do, and from the web if not."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from bonsai import freshness, urls
 from bonsai.errors import BonsaiError, ask
@@ -9,9 +9,6 @@ from bonsai.freshness import Freshness, Policy
 from bonsai.library.cache import Cache
 from bonsai.library.labels import Labels
 from bonsai.store.entry import Entry
-
-if TYPE_CHECKING:
-    from bonsai.capture.records import Page
 
 MAX_BATCH = 1000
 Status = Literal["hit", "miss", "revalidated", "refreshed", "stale"]
@@ -45,8 +42,12 @@ class Fetched(NamedTuple):
     stored: bool = True
     problem: BonsaiError | None = None
     """Why a stale entry could not be checked."""
-    page: "Page | None" = None
-    """What was captured, if anything was."""
+
+    def require_stored(self, cache: Cache) -> None:
+        """For a caller that prints no page, and so has done nothing if the write failed."""
+        if not self.stored and not cache.store.read_only:
+            step = ask("Free some space or fix the folder's permissions, then run this again.")
+            raise BonsaiError("IO_ERROR", f"Could not write {self.entry.path}.", step)
 
 
 def fetch(cache: Cache, typed: Sequence[str], request: Request) -> list[Fetched | BonsaiError]:
@@ -59,8 +60,9 @@ def fetch(cache: Cache, typed: Sequence[str], request: Request) -> list[Fetched 
     if wanted := [*dict.fromkeys(url for url in outcomes if isinstance(url, str))]:
         from bonsai.library.download import Downloader
 
-        with Downloader(cache) as downloader:
-            downloads = dict(downloader.each(wanted, request))
+        with Downloader(cache, len(wanted)) as downloader:
+            fetched = downloader.each(lambda url: downloader.fetch(url, request), wanted)
+            downloads = dict(zip(wanted, fetched, strict=True))
     return [downloads[found] if isinstance(found, str) else found for found in outcomes]
 
 
@@ -71,9 +73,12 @@ def _from_disk(cache: Cache, typed: str, request: Request) -> Fetched | BonsaiEr
         entry = cache.store.find(url)
     except BonsaiError as error:
         return error
-    if entry and will_do(entry, request) and request.labels.applied_to(entry.meta) == entry.meta:
+    if entry is None or not will_do(entry, request):
+        return url
+    if request.labels.applied_to(entry.meta) == entry.meta:
         return Fetched(entry, "hit", entry.meta.freshness(request.policy))
-    return url
+    # The new labels go on the entry that was found, which may be stored under another URL.
+    return entry.meta.normalized_url or url
 
 
 def will_do(entry: Entry, request: Request, since: int | None = None) -> bool:

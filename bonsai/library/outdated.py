@@ -55,8 +55,10 @@ def accept(cache: Cache, key: str) -> Entry:
         if note.meta.artifact_type != "research_note":
             message = f"{key} is a page, not a note with sources."
             raise BonsaiError("INVALID_FLAG_VALUE", message, run("verify"))
+        # A state names the URL that the page is stored under, which the note may not cite.
+        watched = [*(state.url for state in sources.states(note.meta)), *note.meta.source_urls]
         # A source that is not cached on this machine keeps the state that the note has for it.
-        lines = (*note.meta.source_states, *source_states(cache, note.meta.source_urls))
+        lines = (*note.meta.source_states, *source_states(cache, watched))
         states = tuple({line.split()[0]: line for line in lines}.values())
         accepted = note._replace(meta=note.meta._replace(source_states=states))
         return slot.save(accepted, note.storage).entry

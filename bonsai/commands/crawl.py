@@ -1,0 +1,138 @@
+from typing import NotRequired, TypedDict
+
+import click
+
+from bonsai.cli import failed, human, options
+from bonsai.cli.app import App
+from bonsai.cli.command import command
+from bonsai.cli.result import Result
+from bonsai.errors import command_line
+from bonsai.library.crawl.plan import LIMIT, Crawled, Plan
+from bonsai.library.labels import Labels
+from bonsai.secrets import redact
+
+MAX_LIMIT = 100_000
+_PAGES = ("added", "changed", "unchanged", "imported")
+_PASSED = {
+    "duplicates": "repeated another page",
+    "disallowed": "disallowed by robots.txt",
+    "outside": "led out of the crawl",
+}
+
+
+class CrawlData(TypedDict):
+    dryRun: bool
+    scope: str
+    pages: int
+    added: int
+    changed: int
+    unchanged: int
+    imported: int
+    duplicates: int
+    disallowed: int
+    outside: int
+    failed: int
+    failures: list[failed.FailureRow]
+    limit: int
+    stoppedAtLimit: bool
+    unvisited: int
+    nextCommand: str | None
+    urls: NotRequired[list[str]]
+
+
+@command(
+    output=CrawlData,
+    examples=[
+        "crawl https://www.postgresql.org/docs/17/ --limit 1500 --topic postgres",
+        "crawl https://docs.python.org/3/ --include 'library/*' --dry-run",
+    ],
+)
+@click.argument("url")
+@options.bundle(
+    "plan",
+    Plan,
+    click.option(
+        "--limit",
+        type=click.IntRange(1, MAX_LIMIT),
+        default=LIMIT,
+        metavar="N",
+        help=f"Stop at this many pages. The default is {LIMIT}.",
+    ),
+    click.option(
+        "--depth", type=click.IntRange(min=0), metavar="N", help="Go at most N links from the URL."
+    ),
+    *(
+        click.option(name, metavar="GLOB", multiple=True, callback=options.not_blank, help=text)
+        for name, text in (
+            ("--include", "Visit only URLs or paths like this; * is wild. Repeatable."),
+            ("--exclude", "Visit no URL or path like this. Repeatable."),
+        )
+    ),
+)
+@options.label_options
+@options.storage_option
+@options.dry_run_option
+def crawl(app: App, url: str, plan: Plan, labels: Labels) -> Result:
+    """Cache every page under a URL.
+
+    Pages are found through llms.txt, sitemaps and links, as robots.txt allows. Run it again to
+    resume: fresh pages are not downloaded twice.
+    """
+    from bonsai.library.crawl.crawler import crawl
+
+    crawled = crawl(app.cache, url, plan, labels)
+    counts = crawled.counts
+    higher = min(max(2 * plan.limit, len(crawled.pages) + crawled.unvisited), MAX_LIMIT)
+    data: CrawlData = {
+        "dryRun": app.read_only,
+        "scope": redact(crawled.scope),
+        "pages": len(crawled.pages),
+        "added": counts["added"],
+        "changed": counts["changed"],
+        "unchanged": counts["unchanged"],
+        "imported": counts["imported"],
+        "duplicates": counts["duplicates"],
+        "disallowed": counts["disallowed"],
+        "outside": counts["outside"],
+        "failed": len(crawled.failures),
+        "failures": failed.rows(crawled.failures),
+        "limit": plan.limit,
+        "stoppedAtLimit": crawled.unvisited > 0,
+        "unvisited": crawled.unvisited,
+        "nextCommand": _again(app, higher) if crawled.unvisited else None,
+    }
+    if app.read_only:
+        data["urls"] = [redact(page) for page in crawled.pages]
+    return Result(data, lambda: _text(crawled, data), tips=_tips(data))
+
+
+def _again(app: App, limit: int) -> str:
+    words = [word for word in app.args if not word.startswith("--limit=")]
+    if "--limit" in words:
+        del words[words.index("--limit") : words.index("--limit") + 2]
+    return command_line(*map(redact, words), "--limit", str(limit))
+
+
+def _text(crawled: Crawled, data: CrawlData) -> str:
+    counts = crawled.counts
+    kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in _PAGES if counts[kind])
+    found = f"{human.count(data['pages'], 'page')} under {data['scope']}"
+    lines = [*data.get("urls", []), f"{found}: {kinds or 'none stored'}."]
+    if data["dryRun"]:
+        lines[-1] = f"[dry-run] {lines[-1]} Nothing was written."
+    if passed := [f"{counts[why]:,} {words}" for why, words in _PASSED.items() if counts[why]]:
+        lines.append(f"Other URLs: {', '.join(passed)}.")
+    lines += failed.lines("Failed", crawled.failures)
+    if crawled.unvisited:
+        cause = "" if data["pages"] == data["limit"] else " on URLs that give no new page"
+        left = human.count(crawled.unvisited, "URL")
+        lines.append(f"Stopped at the limit{cause} (--limit {data['limit']}), with {left} to go.")
+    return "\n".join(lines)
+
+
+def _tips(data: CrawlData) -> list[str]:
+    if data["nextCommand"]:
+        return [f"Go on with: {data['nextCommand']}"]
+    if data["pages"] == 1:
+        return ["A crawl stays under its starting path. Start higher up to get more."]
+    return [] if data["dryRun"] else ['Ask them a question with: bonsai query "<words>"']

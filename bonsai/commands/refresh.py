@@ -1,0 +1,86 @@
+from typing import TypedDict
+
+import click
+
+from bonsai.cli import failed, human, listing, options
+from bonsai.cli.app import App
+from bonsai.cli.changed import ChangedPage, changed_line, changed_page
+from bonsai.cli.command import command
+from bonsai.cli.result import Result
+from bonsai.errors import BonsaiError, command_line
+from bonsai.library import refresh as library
+from bonsai.library.refresh import Refreshed
+from bonsai.secrets import redact
+from bonsai.store.rows import Filters
+
+
+class RefreshData(TypedDict):
+    dryRun: bool
+    checked: int
+    unchanged: int
+    changed: int
+    gone: int
+    failed: int
+    skippedFresh: int
+    skippedImported: int
+    changedPages: list[ChangedPage]
+    gonePages: list[str]
+    failures: list[failed.FailureRow]
+
+
+@command(output=RefreshData, examples=["refresh --url 'https://nodejs.org/*' --force"])
+@listing.filter_options
+@click.option("--force", is_flag=True, help="Check fresh pages too.")
+@options.storage_option
+@options.dry_run_option
+def refresh(app: App, filters: Filters, force: bool) -> Result:
+    """Check stale pages against the web, and say which changed.
+
+    Only a page that has changed is downloaded. One that is gone keeps its copy, and imported text
+    is left alone.
+    """
+    found = library.refresh(app.cache, filters, force=force)
+    data: RefreshData = {
+        "dryRun": app.read_only,
+        "checked": found.unchanged + len(found.changed) + len(found.gone) + len(found.failed),
+        "unchanged": found.unchanged,
+        "changed": len(found.changed),
+        "gone": len(found.gone),
+        "failed": len(found.failed),
+        "skippedFresh": found.fresh,
+        "skippedImported": found.imported,
+        "changedPages": [changed_page(*change) for change in found.changed],
+        "gonePages": [redact(failure.url) for failure in found.gone],
+        "failures": failed.rows(found.failed),
+    }
+    return Result(data, lambda: _text(found, data), error=_error(found), tips=_tips(data))
+
+
+def _text(found: Refreshed, data: RefreshData) -> str:
+    counts = (
+        f"Checked {human.count(data['checked'], 'page')}: {found.unchanged:,} unchanged, "
+        f"{data['changed']:,} changed, {data['gone']:,} gone, {data['failed']:,} failed."
+    )
+    return "\n".join(
+        [
+            f"[dry-run] {counts} Nothing was written." if data["dryRun"] else counts,
+            *(f"Changed: {changed_line(page)}" for page in data["changedPages"]),
+            *(f"Gone, copy kept: {url}" for url in data["gonePages"]),
+            *failed.lines("Failed", found.failed),
+        ]
+    )
+
+
+def _error(found: Refreshed) -> BonsaiError | None:
+    if not found.failed:
+        return None
+    message = f"{human.count(len(found.failed), 'page')} could not be checked. No copy was lost."
+    return BonsaiError("FETCH_FAILED", message, found.failed[0].error.next)
+
+
+def _tips(data: RefreshData) -> list[str]:
+    if data["changedPages"] and not data["dryRun"]:
+        return [f"See how with: {command_line('diff', data['changedPages'][0]['url'])}"]
+    if fresh := data["skippedFresh"]:
+        return [f"--force also checks the {human.count(fresh, 'page')} still fresh."]
+    return []

@@ -1,0 +1,195 @@
+"""The course of a crawl: what is visited next, and what becomes of each visit."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from bonsai import freshness, urls
+from bonsai.capture.failures import Declined
+from bonsai.errors import BonsaiError, ask
+from bonsai.library.cache import Cache
+from bonsai.library.crawl.frontier import Frontier, Lead
+from bonsai.library.crawl.plan import Crawled, Plan
+from bonsai.library.crawl.robots import Robots
+from bonsai.library.crawl.scope import Scope, around, is_markdown, is_same_site, untracked
+from bonsai.library.crawl.seeds import seeds
+from bonsai.library.crawl.shelf import Shelf
+from bonsai.library.crawl.visitor import Disallowed, Visit, Visitor
+from bonsai.library.download import Downloader
+from bonsai.library.fetch import Request
+from bonsai.library.labels import Labels
+from bonsai.library.refresh import Failure
+from bonsai.store.trails import Trail
+
+AHEAD = 24
+"""How many visits may be under way or waiting to be judged, which bounds the memory used."""
+
+
+def crawl(cache: Cache, typed: str, plan: Plan, labels: Labels) -> Crawled:
+    """Cache the pages under a URL. Raises if there is not one."""
+    start = untracked(urls.normalize(typed))
+    request = Request(labels.checked())
+    with (
+        Downloader(cache, plan.limit) as downloader,
+        cache.reporter.progress("Pages, of the limit", plan.limit) as advance,
+    ):
+        robots = Robots(downloader.capturer)
+        visitor = Visitor(cache.store, downloader, robots, request)
+        first = visitor.visit(start)
+        landed, links = (first.trail.url, first.trail.links) if first.trail else (start, ())
+        scope = around(start, landed, links)._replace(include=plan.include, exclude=plan.exclude)
+        crawler = _Crawler(Shelf(cache, request), visitor, scope, plan, advance)
+        crawled = crawler.run(first, seeds(downloader.capturer, robots, scope, start))
+    if first.error and not crawled.pages:
+        raise first.error
+    if not crawled.pages and not crawled.failures:
+        step = ask("Change --include or --exclude, or start from a page that links to the others.")
+        raise BonsaiError("FETCH_FAILED", "No page that the crawl reached is wanted.", step)
+    return crawled
+
+
+class _Turn(NamedTuple):
+    lead: Lead
+    visit: Future[Visit]
+    waited: bool = False
+    """Whether it has already let its canonical page go first."""
+
+
+class _Crawler:
+    def __init__(
+        self,
+        shelf: Shelf,
+        visitor: Visitor,
+        scope: Scope,
+        plan: Plan,
+        advance: Callable[[int], None],
+    ) -> None:
+        self._shelf = shelf
+        self._visitor = visitor._replace(may_follow=self._may_follow)
+        self._scope = scope
+        self._plan = plan
+        self._advance = advance
+        self._frontier = Frontier(scope, plan.depth)
+        self._turns: deque[_Turn] = deque()
+        self._pages: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._failures: list[Failure] = []
+        self._fruitless = 0
+
+    def run(self, first: Visit, listed: Iterable[str]) -> Crawled:
+        self._frontier.take(first.url)
+        self._begin(first, listed)
+        while self._room() and self._fill():
+            self._judge(self._turns.popleft())
+        return Crawled(
+            scope=self._scope.origin + self._scope.folder,
+            pages=self._pages,
+            counts=self._counts,
+            failures=self._failures,
+            unvisited=len(self._frontier) + len(self._turns),
+        )
+
+    def _begin(self, first: Visit, listed: Iterable[str]) -> None:
+        done: Future[Visit] = Future()
+        done.set_result(first)
+        # A sitemap that was given as the start is no page, and is read with the others.
+        if not first.url.endswith((".xml", ".xml.gz")):
+            self._judge(_Turn(Lead(first.url), done))
+        for link in listed if self._plan.depth != 0 else ():
+            self._frontier.add([link], 1)
+            if len(self._frontier) > self._plan.limit + self._plan.patience:
+                break
+
+    def _room(self) -> int:
+        """How many more pages may be stored."""
+        return self._plan.limit - len(self._pages) if self._fruitless < self._plan.patience else 0
+
+    def _fill(self) -> bool:
+        """Start as many visits as there is room for. False when none is left to judge."""
+        while len(self._turns) < min(AHEAD, self._room()) and (lead := self._frontier.first()):
+            if lead.is_doubtful and not all(turn.lead.is_doubtful for turn in self._turns):
+                break  # The pages under way may yet lead to better ones.
+            self._frontier.take(lead.url)
+            if not self._skip_twin(lead.url):
+                self._start(lead)
+        return bool(self._turns)
+
+    def _start(self, lead: Lead) -> None:
+        visit = self._visitor.downloader.threads.submit(self._visitor.visit, lead.url)
+        self._turns.append(_Turn(lead, visit))
+
+    def _skip_twin(self, url: str) -> bool:
+        original = self._shelf.twin_of(url) if is_markdown(url) else None
+        if original:
+            trail = original.trail._replace(url=url, checked=freshness.now())
+            self._shelf.note_copy(url, trail, original, exact=True)
+            self._counts["duplicates"] += 1
+        return original is not None
+
+    def _may_follow(self, url: str) -> bool:
+        # A page's own Markdown need not be under the folder, nor match the filters.
+        offered = is_markdown(url) and is_same_site(url, self._scope.origin)
+        return offered or self._scope.admits(url)
+
+    def _judge(self, turn: _Turn) -> None:
+        visit = turn.visit.result()
+        trail = visit.trail
+        if trail:
+            self._frontier.add(trail.links, turn.lead.depth + 1)
+        if visit.error:
+            self._fail(visit.url, visit.error)
+        elif trail is None or not (self._scope.holds(trail.url) and self._scope.wants(trail.url)):
+            self._pass("outside")
+        elif not self._wait_for_canonical(turn, trail):
+            self._store(turn, visit, trail)
+
+    def _canonical(self, trail: Trail) -> str | None:
+        canonical = trail.canonical and self._scope.link(trail.canonical)
+        return canonical if canonical != trail.url else None
+
+    def _wait_for_canonical(self, turn: _Turn, trail: Trail) -> bool:
+        """Put a page behind the one that it names as canonical, if that is yet to be judged."""
+        canonical = None if turn.waited else self._canonical(trail)
+        if canonical is None or canonical == turn.lead.url:
+            return False
+        if self._frontier.take(canonical):
+            self._start(Lead(canonical, turn.lead.depth))
+        if any(other.lead.url == canonical for other in self._turns):
+            self._turns.append(turn._replace(waited=True))
+            return True
+        return False
+
+    def _store(self, turn: _Turn, visit: Visit, trail: Trail) -> None:
+        if repeated := self._shelf.original_of(trail, self._canonical(trail)):
+            original, exact = repeated
+            self._pass("duplicates")
+        elif added := self._shelf.add(visit, trail):
+            (outcome, original), exact = added, True
+            self._counts[outcome] += 1
+            self._pages.append(trail.url)
+            self._advance(1)
+        else:
+            # It was a copy last time, of a page that this crawl does not have.
+            again = self._visitor.downloader.threads.submit(
+                self._visitor.visit, visit.url, afresh=True
+            )
+            self._turns.appendleft(turn._replace(visit=again))
+            return
+        if not original.entry.meta.imported:
+            self._frontier.take(trail.url)
+        if visit.page:
+            self._shelf.note_copy(visit.url, trail, original, exact=exact)
+
+    def _fail(self, url: str, error: BonsaiError) -> None:
+        if isinstance(error, Disallowed):
+            self._counts["disallowed"] += 1
+        elif isinstance(error, Declined):
+            self._pass("outside")
+        else:
+            self._failures.append(Failure(url, error))
+            self._fruitless += 1
+
+    def _pass(self, reason: str) -> None:
+        self._counts[reason] += 1
+        self._fruitless += 1

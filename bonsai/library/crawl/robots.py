@@ -1,0 +1,59 @@
+"""What each site's robots.txt allows."""
+
+import time
+from threading import Lock
+
+from protego import Protego
+
+from bonsai.capture.capturer import Capturer
+from bonsai.capture.failures import TRY_LATER, http_error
+from bonsai.capture.http.hosts import retry_after
+from bonsai.errors import FetchError
+from bonsai.library.crawl.scope import origin_of
+
+AGENT = "Bonsai"
+MAX_BYTES = 512 * 1024
+MAX_DELAY = 10
+
+
+class Robots:
+    """Thread-safe. Where the rules cannot be read nothing is allowed, and asking raises why."""
+
+    def __init__(self, capturer: Capturer) -> None:
+        self._capturer = capturer
+        self._known: dict[str, Protego | FetchError] = {}
+        self._reading = Lock()
+        self._pacing = Lock()
+
+    def allows(self, url: str) -> bool:
+        return self._rules(url).can_fetch(url, AGENT)
+
+    def sitemaps(self, url: str) -> list[str]:
+        return [*self._rules(url).sitemaps]
+
+    def wait_turn(self, url: str) -> None:
+        """Keep pages as far apart as `Crawl-delay` asks."""
+        if delay := self._rules(url).crawl_delay(AGENT):
+            with self._pacing:
+                time.sleep(max(0, min(MAX_DELAY, delay)))
+
+    def _rules(self, url: str) -> Protego:
+        origin = origin_of(url)
+        with self._reading:
+            if origin not in self._known:
+                try:
+                    self._known[origin] = self._read(f"{origin}/robots.txt")
+                except FetchError as error:
+                    self._known[origin] = error
+        rules = self._known[origin]
+        if isinstance(rules, FetchError):
+            raise FetchError(rules.message, rules.next)
+        return rules
+
+    def _read(self, url: str) -> Protego:
+        response = self._capturer.get(url)
+        if response.status >= 500 or response.status == 429:
+            cause = http_error(url, response.status, retry_after(response.headers)).message
+            raise FetchError(f"{cause} A site is not crawled while its rules are down.", TRY_LATER)
+        body = response.body[:MAX_BYTES] if response.status < 300 else b""
+        return Protego.parse(body.decode("utf-8-sig", "replace"))

@@ -1,0 +1,89 @@
+"""Finding out what is at one URL: from a trail where that will do, and from the web if not."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bonsai import urls
+from bonsai.capture.records import Page
+from bonsai.errors import BonsaiError, FetchError, ask
+from bonsai.library.crawl.robots import Robots
+from bonsai.library.crawl.scope import untracked
+from bonsai.library.download import Downloader
+from bonsai.library.fetch import Request, will_do
+from bonsai.library.likeness import trail_of
+from bonsai.store.entry import Entry
+from bonsai.store.store import Store
+from bonsai.store.trails import Trail
+
+
+class Disallowed(FetchError):
+    def __init__(self) -> None:
+        step = ask("Fetch the pages that you need one by one, with `bonsai <url>`.")
+        super().__init__("The site's robots.txt does not allow crawling this URL.", step)
+
+
+class Visit(NamedTuple):
+    url: str
+    trail: Trail | None = None
+    page: Page | None = None
+    """If it was downloaded."""
+    not_modified: bool = False
+    """The server vouched for the stale entry."""
+    error: BonsaiError | None = None
+    """There may be a trail too: a page that cannot be checked still has its links."""
+
+
+class Visitor(NamedTuple):
+    """Thread-safe, and writes nothing."""
+
+    store: Store
+    downloader: Downloader
+    robots: Robots
+    request: Request
+    may_follow: Callable[[str], bool] = lambda url: True
+
+    def visit(self, url: str, *, afresh: bool = False) -> Visit:
+        trail = None
+        try:
+            self._check_allowed(url)
+            old = None if afresh else entry_at(self.store, url)
+            trail = None if afresh else self._trail(url, old)
+            if trail and (old is None or will_do(old, self.request)):
+                return Visit(url, trail)
+            self.robots.wait_turn(url)
+            # With no trail, "not modified" would leave the page's links unknown.
+            page = self.downloader.capture(url, old if trail else None, may_follow=self._follows)
+            if page is None:
+                return Visit(url, trail, not_modified=True)
+            page = page._replace(url=untracked(urls.normalize(page.url)))
+            return Visit(url, trail_of(page), page)
+        except BonsaiError as error:
+            return Visit(url, trail, error=error)
+
+    def _trail(self, url: str, old: Entry | None) -> Trail | None:
+        if old and not old.meta.imported:
+            return self.store.trail(old, old.key)
+        # Nothing else checks these, so they last only as long as a page would.
+        key = urls.page_key(url)
+        for entry in [old] if old else self.store.led_to(key):
+            trail = self.store.trail(entry, key)
+            if trail and trail.is_fresh(entry) and will_do(entry, self.request):
+                return trail
+        return None
+
+    def _follows(self, url: str) -> bool:
+        if not self.may_follow(url):
+            return False
+        self._check_allowed(url)
+        return True
+
+    def _check_allowed(self, url: str) -> None:
+        if not self.robots.allows(url):
+            raise Disallowed
+
+
+def entry_at(store: Store, url: str) -> Entry | None:
+    """The entry that is this URL's own: stored under it, or under one that redirects to it."""
+    key = urls.page_key(url)
+    redirected = (entry for entry in store.led_to(key) if entry.meta.final_url == url)
+    return store.get(key) or next(redirected, None)
