@@ -1,0 +1,96 @@
+"""A page reduced to what Markdown can say."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["text", "code", "markdown", "image", "break"]
+Mark = Literal["", "em", "strong", "del"]
+
+
+class Run(NamedTuple):
+    """A stretch of a line in one style. A "markdown" run is written out as it is."""
+
+    kind: Kind
+    text: str
+    mark: Mark = ""
+    href: str = ""
+    source: str = ""
+    """Where an image is."""
+
+
+class Paragraph(NamedTuple):
+    runs: list[Run]
+
+
+class Heading(NamedTuple):
+    level: int
+    runs: list[Run]
+    anchor: str
+
+
+class Code(NamedTuple):
+    text: str
+    language: str
+
+
+class Formula(NamedTuple):
+    tex: str
+
+
+class Quote(NamedTuple):
+    blocks: list["Block"]
+
+
+class Items(NamedTuple):
+    items: list[list["Block"]]
+    start: int | None = None
+    """The first number, or None for bullets."""
+
+
+class Table(NamedTuple):
+    """Rows of equal length. The first is the header."""
+
+    rows: list[list[list["Block"]]]
+
+
+class Divider(NamedTuple):
+    markdown: str
+
+
+Block = Paragraph | Heading | Code | Formula | Quote | Items | Table | Divider
+
+BREAK = Run("break", "\n")
+
+
+def plain(runs: list[Run]) -> str:
+    return " ".join("".join(run.text for run in runs if run.kind != "image").split())
+
+
+def anchor_tag(name: str) -> str:
+    escaped = name.replace("&", "&amp;").replace('"', "&quot;").replace("|", "&#124;")
+    return f'<a id="{"%20".join(escaped.split())}"></a>'
+
+
+def emphasised(runs: list[Run]) -> list[Run]:
+    return [run if run.mark == "del" else run._replace(mark="strong") for run in runs]
+
+
+def led_by(lead: list[Run], blocks: list[Block]) -> list[Block]:
+    """The blocks, with these runs put at the start of the first paragraph."""
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [Paragraph(lead + blocks[0].runs), *blocks[1:]]
+    return [Paragraph(lead), *blocks]
+
+
+def flattened(blocks: list[Block]) -> list[Block]:
+    """Every block at any depth, in reading order."""
+    found: list[Block] = []
+    pending = blocks[::-1]
+    while pending:
+        found.append(block := pending.pop())
+        if isinstance(block, Quote):
+            pending += block.blocks[::-1]
+        elif isinstance(block, Items):
+            pending += [inner for item in block.items for inner in item][::-1]
+        elif isinstance(block, Table):
+            pending += [inner for row in block.rows for cell in row for inner in cell][::-1]
+    return found

@@ -1,0 +1,109 @@
+"""Finds the element that holds the page's own text."""
+
+from bonsai.capture.html.dom import (
+    HEADINGS,
+    Node,
+    ancestors,
+    holds,
+    is_inside,
+    prepend,
+    size_of,
+    text_of,
+)
+from bonsai.capture.html.generators import Generator
+
+_LANDMARKS = "main,[role=main]"
+_NAMED = (
+    "article,[itemprop=articleBody],#content,#main,#main-content,#maincontent,#page-content,"
+    ".content,.main,.main-content,.markdown-body,.markdown,.prose,.document,.documentation,"
+    ".doc-content,.docs-content,.page-content,.post-content,.entry-content"
+)
+_ARTICLES = "article,[role=main],[itemprop=articleBody],.markdown-body"
+_PROSE = "p,pre,dd,td,blockquote"
+_PERIPHERY = ":is(nav,footer,aside,[role=navigation],[role=contentinfo]) :is(p,dd,td,blockquote)"
+_DOCUMENTATION = "pre,dl,code,tt,th,body>p,body>h1,body>h2,a[name]"
+_SENTENCE = 30
+
+
+def find(body: Node, site: Generator, title: str) -> Node:
+    known = body.css(site.content) if site.content else []
+    root = known[0] if len(known) == 1 and size_of(known[0]) else _by_structure(body, site)
+    _adopt_title(root, body, title)
+    return root
+
+
+def _by_structure(body: Node, site: Generator) -> Node:
+    landmark = max(body.css(_LANDMARKS), key=size_of, default=None)
+    if landmark is not None and _weight(landmark) * 4 >= _weight(body) and size_of(landmark):
+        return _narrowed(landmark, _ARTICLES, 0.95)
+    root = _narrowed(body, _NAMED, 0.85)
+    if root.mem_id != body.mem_id or site.engine or holds(body, _DOCUMENTATION):
+        return root
+    return _article(body) or body
+
+
+def _weight(node: Node) -> int:
+    def total(selector: str) -> int:
+        return sum([len(found.text()) for found in node.css(selector)])
+
+    return total(_PROSE) - total(_PERIPHERY)
+
+
+def _narrowed(outer: Node, selector: str, share: float) -> Node:
+    """The outermost match with nearly all the prose and all the code, then likewise within it."""
+    candidates = [node for node in outer.css(selector) if node.mem_id != outer.mem_id]
+    inner = max(candidates, key=lambda node: len(node.text()), default=None)
+    if inner is None or len(inner.css("pre")) < len(outer.css("pre")):
+        return outer
+    is_whole = _weight(inner) >= share * _weight(outer) and _weight(inner) > 0
+    if not is_whole or _has_sections_outside(inner, outer):
+        return outer
+    return _narrowed(inner, _ARTICLES, 0.95)
+
+
+def _has_sections_outside(inner: Node, outer: Node) -> bool:
+    """Whether a sibling of the candidate, or of a parent, is more of the same."""
+    for node in (inner, *ancestors(inner)):
+        if node.mem_id == outer.mem_id or node.parent is None:
+            break
+        twins = (other for other in node.parent.iter() if other.mem_id != node.mem_id)
+        for twin in twins:
+            is_alike = (twin.tag, twin.attrs.get("class")) == (node.tag, node.attrs.get("class"))
+            is_named = node.tag != "div" or "class" in node.attrs
+            if twin.tag in ("h2", "h3") or (is_alike and is_named and holds(twin, HEADINGS)):
+                return True
+    return False
+
+
+def _article(body: Node) -> Node | None:
+    """The element around all that trafilatura takes for the article.
+
+    Its own output is not used, as it loses structure.
+    """
+    paragraphs = [(node, "".join(node.text().split())) for node in body.css("p,li,blockquote")]
+    paragraphs = [(node, text) for node, text in paragraphs if len(text) >= _SENTENCE]
+    if not paragraphs or len(paragraphs) > 2_000:
+        return None
+    from trafilatura import extract  # Slower to load than a whole capture takes.
+
+    article = "".join((extract(body.html or "", include_comments=False, fast=True) or "").split())
+    found = [node for node, text in paragraphs if text[: 2 * _SENTENCE] in article]
+    if not found:
+        return None
+    around_last = {node.mem_id for node in ancestors(found[-1])}
+    around = (node for node in ancestors(found[0]) if node.mem_id in around_last)
+    return next((node for node in around if holds(node, HEADINGS)), None)
+
+
+def _adopt_title(root: Node, body: Node, title: str) -> None:
+    """Many themes set the page's heading just outside its container."""
+    if holds(root, "h1"):
+        return
+    for heading in reversed(body.css("h1")):
+        name = text_of(heading).strip("#¶ ")
+        is_logo = holds(heading, "a[href]:not([href^='#'])") or (
+            title.endswith(name) and not title.startswith(name)
+        )
+        if name and name in title and not is_logo and not is_inside(root, heading):
+            prepend(root, heading)
+            return

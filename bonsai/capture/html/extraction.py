@@ -1,0 +1,78 @@
+"""The steps of an extraction, in order."""
+
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+from bonsai.capture.html import container, generators, limits, metadata, quality, rules, verdicts
+from bonsai.capture.html.blocks import Heading, flattened
+from bonsai.capture.html.dom import attribute
+from bonsai.capture.html.links import Links
+from bonsai.capture.html.reading.reader import Reader
+from bonsai.capture.html.rules import deferred
+from bonsai.capture.html.writing.converter import to_markdown
+from bonsai.capture.html.writing.writer import write
+from bonsai.capture.records import Converter, Page
+
+
+class Extraction(NamedTuple):
+    page: Page
+    verdict: verdicts.Verdict
+    refresh: str | None
+    """Where the page leads, if it is only a redirect."""
+    markdown_alternate: str | None
+    """The Markdown version that the page declares."""
+    markdown_route: str | None
+    """Where the page's generator is known to serve it as Markdown."""
+    github_source: str | None
+    """The file behind an "edit this page" link."""
+
+
+def extract(html: str, url: str, converter: Converter | None = None) -> Extraction:
+    """Capture the page found at `url`. Raises FetchError past a limit of nesting or cells."""
+    limits.check_source(html)
+    tree = LexborHTMLParser(html.removeprefix("\ufeff"))
+    document = tree.root
+    assert document is not None
+    deferred.assemble(document)
+    limits.check_tree(document)
+
+    base = document.css_first("base[href]")
+    links = Links(url, attribute(base, "href") if base else "")
+    facts = metadata.read(document, links)
+    site = generators.recognise(document)
+    signs = verdicts.signs_in(document)
+
+    body = tree.body or document
+    rules.prepare(body)
+    root = container.find(body, site, facts.title)
+    in_source = rules.clean(root, site, links)
+    blocks = Reader(links).inside(root)
+    markdown = write(blocks, converter or to_markdown)
+
+    everything = flattened(blocks)
+    title = metadata.title(facts.title, [b for b in everything if isinstance(b, Heading)])
+    kept = quality.measure(everything)
+    verdict = verdicts.judge(signs, site, (title, facts.title), kept)
+    confidence, notes = quality.assess(in_source, kept, markdown, links)
+    page = Page(
+        url,
+        title,
+        markdown,
+        confidence=confidence if verdict == "content" else "low",
+        notes=notes,
+        engine=site.engine or ("spa" if verdict == "shell" else None),
+        framework=site.framework,
+        search_provider=facts.search_provider,
+        is_index=quality.INDEX_NOTE in notes,
+        links=facts.links,
+        canonical=facts.canonical,
+    )
+    return Extraction(
+        page,
+        verdict,
+        facts.refresh.target if facts.refresh and facts.refresh.is_stub(kept.size) else None,
+        facts.markdown_alternate,
+        generators.markdown_route(site, url),
+        facts.github_source,
+    )

@@ -1,0 +1,94 @@
+"""Limits on a page's shape, set well above what real documentation needs."""
+
+import re
+import sys
+
+from bonsai.capture.html.dom import Node, holds
+from bonsai.errors import FetchError, ask
+
+MAX_DEPTH = 512
+"""As deep as browsers let a page nest."""
+MAX_CELLS = 1_000_000
+"""In all the tables of a page, once spans are filled in."""
+
+# The parser's time grows with tags times depth. Below this many tags it is quick at any depth.
+_FEW_TAGS = 5_000
+# The estimate runs high on sloppy markup, so it only has to keep the parser safe.
+_MAX_ESTIMATED_DEPTH = 4 * MAX_DEPTH
+_FRAMES_PER_LEVEL = 8
+
+_TAG = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))",
+    re.DOTALL | re.IGNORECASE,
+)
+_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
+_SHAPES = re.compile("circle|ellipse|line|path|polygon|polyline|rect|stop|use|mspace")
+_BLOCKS = re.compile("article|blockquote|d[dlt]|div|h[1-6]|li|[ou]l|pre|section|table|t[dhr]")
+_CELL_PARTS = ("p", "td", "th")
+_ENDED_BY_START_OF = {
+    "a": ("a",),
+    "p": ("p",),
+    "option": ("option",),
+    "li": ("p", "li"),
+    "dt": ("p", "dt", "dd"),
+    "dd": ("p", "dt", "dd"),
+    "td": _CELL_PARTS,
+    "th": _CELL_PARTS,
+    "tr": (*_CELL_PARTS, "tr"),
+}
+
+
+def check_source(html: str) -> None:
+    """Refuse nesting that would stall the parser, judging by the tags alone."""
+    if html.count("<") < _FEW_TAGS:
+        return
+    stack = [""]
+    for match in _TAG.finditer(html):
+        _, closing, name, rest = match.groups()
+        if not name:
+            continue
+        name = name.lower()
+        if not closing:
+            _open(stack, name, rest)
+        elif stack[-1] == name:
+            stack.pop()
+        else:
+            _close_across(stack, name)
+
+
+def _open(stack: list[str], name: str, rest: str) -> None:
+    if _VOID.fullmatch(name) or (rest.endswith("/") and _SHAPES.fullmatch(name)):
+        return
+    while stack[-1] in _ENDED_BY_START_OF.get(name, ()):
+        stack.pop()
+    stack.append(name)
+    if len(stack) > _MAX_ESTIMATED_DEPTH:
+        raise _too_deep()
+
+
+def _close_across(stack: list[str], name: str) -> None:
+    """A block's end tag closes all that is open in it. Any other closes its own element alone."""
+    if name in stack:
+        start = len(stack) - 1 - stack[::-1].index(name)
+        del stack[start : None if _BLOCKS.fullmatch(name) else start + 1]
+
+
+def check_tree(root: Node) -> None:
+    """Refuse a tree that is too deep, and make room to recurse through any other."""
+    if holds(root, ">".join("*" * (MAX_DEPTH + 1))):
+        raise _too_deep()
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise _refusal(f"its tables have more than {MAX_CELLS:,} cells")
+
+
+def _too_deep() -> FetchError:
+    return _refusal(f"its elements nest more than {MAX_DEPTH} deep")
+
+
+def _refusal(reason: str) -> FetchError:
+    step = "Save the part that you need as Markdown, and store it with `bonsai import`."
+    return FetchError(f"The page was refused: {reason}.", ask(step))

@@ -1,0 +1,1 @@
+"""From the cleaned tree to blocks."""

@@ -1,0 +1,113 @@
+"""Bulleted, numbered and definition lists."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from bonsai.capture.html.blocks import (
+    BREAK,
+    Block,
+    Heading,
+    Items,
+    Paragraph,
+    Run,
+    emphasised,
+    led_by,
+    plain,
+)
+from bonsai.capture.html.dom import Node, attribute, holds
+
+if TYPE_CHECKING:
+    from bonsai.capture.html.reading.reader import Reader
+
+_NUMBER = re.compile(r"\s*(\d{1,8})\s*")
+
+
+def number(node: Node, name: str, default: int) -> int:
+    match = _NUMBER.fullmatch(attribute(node, name))
+    return int(match[1]) if match else default
+
+
+def read(node: Node, reader: "Reader") -> list[Block]:
+    before: list[Block] = []
+    items: list[tuple[Node, list[Block]]] = []
+    for is_item, children in groupby(_members(node, "li"), lambda child: child.tag == "li"):
+        if is_item:
+            items += [(child, reader.inside(child)) for child in children]
+        else:
+            # A sub-list or a listing written between items belongs to the item before it.
+            (items[-1][1] if items else before).extend(reader.read(children))
+    if node.tag == "ol":
+        return before + _numbered(node, items)
+    return before + _bulleted([blocks for _, blocks in items if blocks])
+
+
+def _members(node: Node, tags: str) -> Iterator[Node]:
+    """A list's children, seen through any wrappers around its items."""
+    for child in node.iter(include_text=True):
+        is_wrapper = child.is_element_node and child.tag not in ("li", "dt", "dd", "ul", "ol", "dl")
+        if is_wrapper and any(inner.tag in tags.split(",") for inner in child.iter()):
+            yield from _members(child, tags)
+        elif not child.is_empty_text_node:
+            yield child
+
+
+def _bulleted(items: list[list[Block]]) -> list[Block]:
+    """A list of sections is only layout, and would hide their headings."""
+    if any(isinstance(block, Heading) for item in items for block in item):
+        return [block for item in items for block in item]
+    return [Items(items)] if items else []
+
+
+def _numbered(node: Node, items: list[tuple[Node, list[Block]]]) -> list[Block]:
+    """One list for each stretch of consecutive numbers, as Markdown can only count up."""
+    step = -1 if "reversed" in node.attrs else 1
+    count = number(node, "start", len(items) if step < 0 else 1) - step
+    stretches: list[Items] = []
+    for item, blocks in items:
+        count = max(0, number(item, "value", count + step))
+        if not blocks:
+            continue
+        if stretches and (stretches[-1].start or 0) + len(stretches[-1].items) == count:
+            stretches[-1].items.append(blocks)
+        else:
+            stretches.append(Items([blocks], count))
+    return list(stretches)
+
+
+def read_definitions(node: Node, reader: "Reader") -> list[Block]:
+    """Each term with its definition, as one list item."""
+    entries: list[list[Block]] = []
+    terms: list[Block] = []
+    for is_term, children in groupby(_members(node, "dt,dd"), lambda child: child.tag == "dt"):
+        nodes = list(children)
+        if is_term:
+            terms = reader.read(nodes)
+        else:
+            entries.append(_entry(terms, _definition(nodes, reader)))
+            terms = []
+    entries = [entry for entry in (*entries, terms) if entry]
+    if not holds(node, "dt"):
+        return [block for entry in entries for block in entry]
+    return _bulleted(entries)
+
+
+def _definition(nodes: list[Node], reader: "Reader") -> list[Block]:
+    blocks = reader.read(nodes)
+    if 1 < sum(node.tag == "dd" for node in nodes) == len(blocks):
+        return _bulleted([[block] for block in blocks])
+    return blocks
+
+
+def _entry(terms: list[Block], definition: list[Block]) -> list[Block]:
+    names = [term.runs for term in terms if isinstance(term, Paragraph)]
+    if not names or len(names) < len(terms):
+        return terms + definition
+    lead = [run for name in names for run in (BREAK, *emphasised(name))][1:]
+    while lead[-1].kind == "text" and not lead[-1].text.strip():
+        lead.pop()
+    if definition and isinstance(definition[0], Paragraph):
+        lead[-1] = lead[-1]._replace(text=lead[-1].text.rstrip())
+        lead.append(Run("text", " " if plain(lead).endswith((":", "：", ".", "?")) else ": "))
+    return led_by(lead, definition)

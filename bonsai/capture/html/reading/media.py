@@ -1,0 +1,65 @@
+"""Images, icons, embedded media and checkboxes."""
+
+import re
+
+from bonsai.capture.html.blocks import Run
+from bonsai.capture.html.dom import Node, ancestors, attribute, class_of, text_of, words
+from bonsai.capture.html.links import Links
+
+TAGS = ("img", "svg", "video", "audio", "iframe", "object", "embed", "input")
+
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data", "data-srcset", "srcset")
+_EMOJI = words("emoji twemoji gemoji")
+_ICON_SIZE = re.compile(r"(?:[12]?\d|3[0-2])(?:px)?")
+_TICK = words("check checkmark tick")
+_CROSS = words("x xmark cross close times")
+
+
+def read(node: Node, links: Links) -> Run | None:
+    if node.tag == "img":
+        return _image(node, links)
+    if node.tag == "svg":
+        return _icon(node)
+    if node.tag == "input":
+        return _checkbox(node)
+    source = _source(node.css_first("[src],[data]") or node, links)
+    name = attribute(node, "title") or f"Embedded {'page' if node.tag == 'iframe' else 'media'}"
+    return Run("text", name, href=source) if source and not _is_tiny(node) else None
+
+
+def _image(node: Node, links: Links) -> Run | None:
+    alt = " ".join(attribute(node, "alt").split())
+    source = _source(node, links)
+    if not source or _is_tiny(node) or _EMOJI.search(class_of(node)):
+        return Run("text", alt) if alt else None
+    return Run("image", alt, source=source)
+
+
+def _is_tiny(node: Node) -> bool:
+    return bool(_ICON_SIZE.fullmatch(attribute(node, "width")))
+
+
+def _source(node: Node, links: Links) -> str:
+    """A lazily loaded image keeps its address aside, and a placeholder in `src`."""
+    for name in _SOURCES:
+        value = attribute(node, name).strip()
+        if value and (source := links.web(value.split()[0] if "srcset" in name else value)):
+            return source
+    return ""
+
+
+def _icon(node: Node) -> Run | None:
+    """An icon that is all that a cell says, such as a tick. Any other is decoration."""
+    cell = next((parent for parent in ancestors(node) if parent.tag == "td"), None)
+    if cell is None or text_of(cell) != text_of(node):
+        return None
+    name = class_of(node)
+    sign = "✓" if _TICK.search(name) else "✗" if _CROSS.search(name) else ""
+    return Run("text", attribute(node, "aria-label") or text_of(node) or sign)
+
+
+def _checkbox(node: Node) -> Run | None:
+    holders = (parent.tag for parent, _ in zip(ancestors(node), range(3), strict=False))
+    if attribute(node, "type") == "checkbox" and not {"li", "td"}.isdisjoint(holders):
+        return Run("text", "[x] " if "checked" in node.attrs else "[ ] ")
+    return None

@@ -1,0 +1,215 @@
+"""One walk over the tree, which turns any nesting of elements into blocks of styled runs."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from bonsai.capture.html.blocks import (
+    BREAK,
+    Block,
+    Code,
+    Divider,
+    Formula,
+    Heading,
+    Kind,
+    Mark,
+    Paragraph,
+    Quote,
+    Run,
+    anchor_tag,
+    plain,
+)
+from bonsai.capture.html.dom import HEADING_TAGS, Node, attribute, holds, text_of
+from bonsai.capture.html.links import Links
+from bonsai.capture.html.reading import lists, media, tables
+
+_BLOCK_TAGS = re.compile(
+    "address|article|aside|body|caption|center|dd|details|dialog|div|dt|fieldset|figcaption|figure"
+    "|footer|form|header|hgroup|legend|li|main|nav|p|section|tbody|td|th|thead|tr"
+)
+_MARKS: dict[str, Mark] = {
+    **dict.fromkeys(("em", "i", "var", "dfn", "cite"), "em"),
+    **dict.fromkeys(("strong", "b"), "strong"),
+    **dict.fromkeys(("del", "s", "strike"), "del"),
+}
+_MARK_RANK = ("", "em", "strong", "del")
+_NOT_AN_EXPONENT = re.compile(r"\W*|st|nd|rd|th|TM|\[.*\]|\(.*\)")
+
+
+class Reader:
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.cells = 0
+        self._blocks: list[Block] = []
+        self._runs: list[Run] = []
+        self._mark: Mark = ""
+        self._href = ""
+
+    def read(self, nodes: Iterable[Node]) -> list[Block]:
+        """The blocks that these nodes make, apart from whatever is being read around them."""
+        outer = self._blocks, self._runs
+        self._blocks, self._runs = [], []
+        self._visit(nodes)
+        self._end_paragraph()
+        blocks = self._blocks
+        self._blocks, self._runs = outer
+        return blocks
+
+    def inside(self, node: Node) -> list[Block]:
+        return self.read(node.iter(include_text=True))
+
+    def _visit(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            tag = node.tag or ""
+            if tag == "-text":
+                self._runs.append(Run("text", node.text_content or "", self._mark, self._href))
+            elif handler := _HANDLERS.get(tag):
+                handler(self, node)
+            elif _BLOCK_TAGS.fullmatch(tag):
+                self._end_paragraph()
+                self._children(node)
+                self._end_paragraph()
+            else:
+                self._children(node)
+
+    def _children(self, node: Node) -> None:
+        self._visit(node.iter(include_text=True))
+
+    def _say(self, kind: Kind, text: str) -> None:
+        self._runs.append(Run(kind, text, self._mark, self._href))
+
+    def _add(self, *blocks: Block) -> None:
+        self._end_paragraph()
+        self._blocks += blocks
+
+    def _end_paragraph(self) -> None:
+        if self._runs:
+            if any(run.text.strip() or run.source for run in self._runs):
+                self._blocks.append(Paragraph(self._runs))
+            self._runs = []
+
+    def _marked(self, node: Node, mark: Mark | None = None) -> None:
+        outer = self._mark
+        self._mark = max(outer, mark or _MARKS[node.tag or ""], key=_MARK_RANK.index)
+        self._children(node)
+        self._mark = outer
+
+    def _summary(self, node: Node) -> None:
+        self._end_paragraph()
+        if holds(node, "h1,h2,h3,h4,h5,h6,p,div"):
+            self._children(node)
+        else:
+            self._marked(node, "strong")
+        self._end_paragraph()
+
+    def _link(self, node: Node) -> None:
+        outer = self._href
+        self._href = self._target(node) or outer
+        self._children(node)
+        self._href = outer
+
+    def _target(self, link: Node) -> str:
+        reference = attribute(link, "href")
+        return self.links.absolute(reference) if reference not in ("", "#") else ""
+
+    def _code_span(self, node: Node) -> None:
+        first = node.first_child
+        if first is not None and first.is_text_node and first.next is None:
+            self._say("code", first.text_content or "")
+        elif holds(node, "pre,table,ul,ol,dl,h1,h2,h3,h4,h5,h6,kbd>kbd"):
+            self._children(node)
+        else:
+            runs = one_line(self.inside(node))
+            text = "".join(run.text for run in runs if run.kind != "image")
+            # A span cannot hold links, and cut into pieces it could not be copied or searched.
+            targets = {run.href for run in runs if run.href}
+            is_link = len(targets) == 1 and (runs[0].href or runs[-1].href)
+            self._runs.append(Run("code", text, self._mark, targets.pop() if is_link else ""))
+
+    def _break(self, _: Node) -> None:
+        last = next((run for run in reversed(self._runs) if run is BREAK or run.text.strip()), None)
+        if last is BREAK:
+            self._end_paragraph()
+        else:
+            self._runs.append(BREAK)
+
+    def _heading(self, node: Node) -> None:
+        blocks = self.inside(node)
+        runs = one_line([block for block in blocks if isinstance(block, Paragraph)])
+        if plain(runs):
+            self._add(Heading(int((node.tag or "")[1]), runs, attribute(node, "id")))
+        elif alt := " ".join(run.text for run in runs).strip():
+            self._add(Heading(int((node.tag or "")[1]), [Run("text", alt)], attribute(node, "id")))
+        self._add(*(block for block in blocks if not isinstance(block, Paragraph)))
+
+    def _listing(self, node: Node) -> None:
+        if (text := node.text()).strip():
+            self._add(Code(text, attribute(node, "language")))
+
+    def _quote(self, node: Node) -> None:
+        blocks = self.inside(node)
+        # Old pages use a quotation to indent code or a table.
+        if any(isinstance(block, Paragraph) for block in blocks):
+            self._add(Quote(blocks))
+        else:
+            self._add(*blocks)
+
+    def _formula(self, node: Node) -> None:
+        if "display" in node.attrs:
+            self._add(Formula(node.text().strip()))
+        else:
+            self._say("markdown", f"${text_of(node)}$")
+
+    def _superscript(self, node: Node) -> None:
+        text = text_of(node)
+        if _NOT_AN_EXPONENT.fullmatch(text):
+            self._children(node)
+        elif holds(node, "a[href]"):
+            self._between(" ", node, "")
+        elif text.lstrip("-−+").isalnum():
+            self._between("^", node, "")
+        else:
+            self._between("^(", node, ")")
+
+    def _subscript(self, node: Node) -> None:
+        if text := text_of(node):
+            self._between(*(("_", node, "") if text.isalnum() else ("_(", node, ")")))
+
+    def _between(self, before: str, node: Node, after: str) -> None:
+        self._say("text", before)
+        self._children(node)
+        self._say("text", after)
+
+    def _media(self, node: Node) -> None:
+        if run := media.read(node, self.links):
+            self._runs.append(run._replace(mark=self._mark, href=run.href or self._href))
+
+
+def one_line(blocks: list[Block]) -> list[Run]:
+    runs: list[Run] = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            runs += [BREAK, *block.runs]
+    return [Run("text", " ") if run is BREAK else run for run in runs[1:]]
+
+
+_HANDLERS: dict[str, Callable[[Reader, Node], None]] = {
+    **dict.fromkeys(_MARKS, Reader._marked),
+    **dict.fromkeys(HEADING_TAGS, Reader._heading),
+    **dict.fromkeys(("code", "tt", "kbd", "samp"), Reader._code_span),
+    **dict.fromkeys(media.TAGS, Reader._media),
+    **dict.fromkeys(("ul", "ol", "menu", "dir"), lambda r, node: r._add(*lists.read(node, r))),
+    "dl": lambda reader, node: reader._add(*lists.read_definitions(node, reader)),
+    "table": lambda reader, node: reader._add(*tables.read(node, reader)),
+    "a": Reader._link,
+    "blockquote": Reader._quote,
+    "br": Reader._break,
+    "pre": Reader._listing,
+    "sub": Reader._subscript,
+    "summary": Reader._summary,
+    "sup": Reader._superscript,
+    "hr": lambda reader, _: reader._add(Divider("---")),
+    "q": lambda reader, node: reader._between("“", node, "”"),
+    "rt": lambda reader, node: reader._between("(", node, ")"),
+    "x-tex": Reader._formula,
+    "x-anchor": lambda reader, node: reader._say("markdown", anchor_tag(attribute(node, "id"))),
+}

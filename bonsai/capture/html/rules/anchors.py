@@ -1,0 +1,105 @@
+"""Gives each heading the id that the site links it by, and removes the permalink controls."""
+
+import re
+from urllib.parse import unquote
+
+from bonsai.capture.html.dom import (
+    HEADINGS,
+    Node,
+    attribute,
+    class_of,
+    create,
+    first_element,
+    neighbour,
+    prepend,
+    remove,
+    text_of,
+    words,
+)
+from bonsai.capture.html.links import Links
+
+_SYMBOL = re.compile(r"[\s#¶§🔗⚓◆∞↩↑\u200b\ufe0e\ufe0f\ue000-\uf8ff]*")
+_LABEL = re.compile(r"(?:perma)?link|anchor|(?:direct |perma)?link (?:to|for) .*", re.IGNORECASE)
+_PERMALINK_CLASS = words(r"headerlink permalink (?:hash|anchor|self)-?link anchor")
+_GENERATED = re.compile(r"id-?[\d.]+|id[mp]\d+|index-\d+|fn.*|cite[-_].*|footnote.*")
+_WRAPPERS = 4
+
+
+def rewrite(root: Node, links: Links) -> None:
+    for heading in root.css(HEADINGS):
+        heading.attrs["id"] = take_anchor(heading) or _around(heading)
+        for link in heading.css("a[href]"):
+            if links.fragment(attribute(link, "href")) is not None:
+                del link.attrs["href"]
+        if heading.parent is not None and attribute(heading.parent, "href").startswith("#"):
+            del heading.parent.attrs["href"]
+    targets = set()
+    for link in root.css("a[href*='#']"):
+        if name := links.fragment(attribute(link, "href")):
+            targets.add(name)
+            _tidy_reference(link)
+    for node in root.css("tr[id],li[id],p[id]"):
+        if node.id in targets and not _GENERATED.fullmatch(node.id or ""):
+            place = node.css_first("td,th,p") if node.tag == "tr" else node
+            _mark(place or node, node.id or "")
+
+
+def take_anchor(title: Node) -> str:
+    """The id of a heading or term. Its permalink, which names it best, is removed."""
+    names = [title.id or ""]
+    for inner in title.css("a,[id]"):
+        name = inner.id or attribute(inner, "name")
+        names.append("" if "indexterm" in attribute(inner, "class") else name)
+        if inner.tag == "a" and "#" in attribute(inner, "href") and _is_permalink(inner, title):
+            names.insert(0, unquote(attribute(inner, "href").partition("#")[2]))
+            remove(inner)
+    return next((name for name in names if name), "")
+
+
+def _is_permalink(link: Node, title: Node) -> bool:
+    text = text_of(link)
+    if text == text_of(title):
+        return False
+    is_named = _PERMALINK_CLASS.search(class_of(link))
+    return bool(_SYMBOL.fullmatch(text) or (is_named and _LABEL.fullmatch(text)))
+
+
+def _around(heading: Node) -> str:
+    """The id of an empty target just before the heading, or of the section that it opens."""
+    node = heading
+    for _ in range(_WRAPPERS):
+        before = neighbour(node, "prev")
+        if before is not None and (before.is_text_node or before.text().strip()):
+            break
+        parent = node.parent
+        if parent is not None and parent.id and parent.tag in ("section", "div", "article"):
+            return "" if node.tag == "h1" and parent.tag != "section" else parent.id
+        if before is not None and (name := before.id or attribute(before, "name")):
+            return name
+        if parent is None or not parent.is_element_node:
+            break
+        node = parent
+    after = neighbour(heading, "next")
+    if after is not None and after.tag == "a" and _SYMBOL.fullmatch(after.text()):
+        return unquote(attribute(after, "href").partition("#")[2])
+    return ""
+
+
+def _tidy_reference(link: Node) -> None:
+    """Permalinks and footnote back-links go. A footnote's mark is its number in brackets."""
+    text = link.text().strip()
+    if _SYMBOL.fullmatch(text):
+        if text and (text not in "#§" or "class" in link.attrs):
+            remove(link)
+        return
+    inner = first_element(link)
+    parent = link.parent
+    is_raised = (parent is not None and parent.tag == "sup") or (inner and inner.tag == "sup")
+    if (is_raised or "footnote" in attribute(link, "class")) and len(text) < 8:
+        link.insert_before(f"[{text.strip('[]')}]")
+        remove(link)
+
+
+def _mark(node: Node, name: str) -> None:
+    first = first_element(node)
+    prepend(first if first and first.tag == "p" else node, create(node, "x-anchor", id=name))

@@ -1,0 +1,151 @@
+"""Removes a site's navigation and controls from around and within the text."""
+
+import re
+
+from bonsai.capture.html.dom import (
+    HEADING_TAGS,
+    HEADINGS,
+    Classes,
+    Node,
+    ancestors,
+    attribute,
+    class_of,
+    dashed,
+    first_element,
+    holds,
+    is_in_sentence,
+    link_share,
+    remove,
+    size_of,
+    text_of,
+    tokens,
+    words,
+)
+from bonsai.capture.html.links import Links
+
+_CONTROLS = "select,textarea,datalist,[role=search],[role=tooltip],[role=toolbar],[role=menu]"
+_LANDMARKS = "nav,[role=navigation],[role=banner],[role=contentinfo],footer,[role=dialog]"
+_NAVIGATION = words(
+    r"(?:top|sub|side|site|main|bottom|page)?nav(?:bar|igation|header|footer|links?)?\d?"
+    r" \w*sidebar\w* \w*menu(?:bar)? breadcrumbs? pagination pager prev-?next related"
+    r" masthead toolbar skip-?(?:link|to|nav) \w*lang(?:uage)?-(?:switcher|selector)"
+)
+_FURNITURE = words(
+    r"(?:site|page)?footer feedback edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
+    r" back-to-top cookie-(?:banner|consent|notice|bar) consent-banner advert\w* carbon-?ads"
+    r" (?:social-)?share-(?:buttons?|links?) newsletter search-?(?:box|bar|form|menu)"
+    r" copy-?(?:button|btn|code|page|to-clipboard) md-content-button md-source-file"
+    r" viewcode-link footnote-back(?:ref)? backrefs? line-numbers-(?:wrapper|rows)"
+)
+_ICON = tokens(r"material-(?:icons|symbols)\S* reversefootnote")
+_CONTENTS = words(r"\w*toc\d? table-of-contents on-this-page contents outline")
+_PAGER = re.compile(
+    r"(?:next|prev(?:ious)?|up)\b.{0,300}\b(?:prev(?:ious)?|next|up|home|contents)\b", re.IGNORECASE
+)
+_CONTROL_LABEL = re.compile(
+    r"\W*(?:copy(?: code| page| to clipboard)?|copied|edit (?:this page|on git\w+)|back to top"
+    r"|skip to (?:main )?content|was this (?:page |article )?helpful|view page source)\W*",
+    re.IGNORECASE,
+)
+_BRIEF = 300
+
+
+def drop(root: Node, classes: Classes, links: Links) -> None:
+    ids = [(node, dashed(node.id or "")) for node in root.css(":is(div,ul,table,td,aside)[id]")]
+
+    def named(pattern: re.Pattern[str]) -> list[Node]:
+        by_id = [node for node, name in ids if pattern.fullmatch(name) and not _is_section(node)]
+        return [node for node in classes.matching(pattern) + by_id if node.tag not in HEADING_TAGS]
+
+    unwanted = [
+        *root.css(_CONTROLS),
+        *classes.matching(_ICON),
+        *filter(_is_control, root.css("button,a[role=doc-backlink],form")),
+        *filter(_is_landmark, root.css(_LANDMARKS)),
+        *filter(_is_mostly_links, [*root.css("aside,[role=complementary]"), *named(_NAVIGATION)]),
+        *filter(_is_furniture, named(_FURNITURE)),
+        *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
+        *filter(_is_pager, root.css("div.header,table:has(a[accesskey]),p:has(>a[accesskey])")),
+        *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
+    ]
+    if root.tag == "body":
+        unwanted += filter(_is_banner, root.css("header,#header,body>.header,body>div:first-child"))
+    most = len(root.text()) * 0.9
+    for node in unwanted:
+        is_page = node.mem_id == root.mem_id or len(node.text()) > most
+        if not is_page and not holds(node, "pre"):
+            _remove_around_title(node, root)
+
+
+def _remove_around_title(node: Node, root: Node) -> None:
+    title = node.css_first("h1")
+    if title is not None and len(root.css("h1")) == 1 and not holds(title, "a[href]"):
+        node.insert_before(title, move=True)
+    remove(node)
+
+
+def _is_section(node: Node) -> bool:
+    """Its id comes from its heading, which may well be "Navigation" or "Footer"."""
+    first = first_element(node)
+    return "section" in class_of(node) or (first is not None and first.tag in HEADING_TAGS)
+
+
+def _is_control(node: Node) -> bool:
+    if node.tag == "form":
+        return size_of(node) < _BRIEF
+    if _CONTROL_LABEL.fullmatch(text_of(node)) and not is_in_sentence(node):
+        return True
+    if node.tag == "a":
+        return True
+    parent = node.parent
+    is_title = (
+        parent is not None and parent.tag in HEADING_TAGS and size_of(parent) == size_of(node)
+    )
+    opens_text = "aria-expanded" in node.attrs and "aria-haspopup" not in node.attrs
+    is_tab = attribute(node, "role") == "tab" and attribute(node, "aria-selected") == "true"
+    return not (is_title or opens_text or is_tab or is_in_sentence(node) or holds(node, "code,h3"))
+
+
+def _is_landmark(node: Node) -> bool:
+    if node.tag != "footer":
+        return True
+    is_attribution = any(parent.tag in ("blockquote", "figure") for parent in ancestors(node))
+    return not (is_attribution or holds(node, "[class*=footnote],[role=doc-endnotes]"))
+
+
+def _is_mostly_links(node: Node) -> bool:
+    if is_in_sentence(node) or node.tag in ("span", "code", "strong", "li", "td"):
+        return False
+    is_callout = holds(node, "[class*=admonition],[class*=callout],[class*=note],[class*=aside]")
+    return link_share(node) > (0.9 if is_callout else 0.5)
+
+
+def _is_furniture(node: Node) -> bool:
+    is_part = any(name in class_of(node) for name in ("card", "table", "admonition"))
+    return not is_part and (size_of(node) < 2 * _BRIEF or link_share(node) > 0.5)
+
+
+def _is_own_contents(node: Node, links: Links) -> bool:
+    """A list of the page's own headings. A list of other pages is what an index page is for."""
+    references = [attribute(link, "href") for link in node.css("a[href]")]
+    own = sum(links.fragment(reference) is not None for reference in references)
+    is_list = node.tag != "a" and len(node.css(HEADINGS)) <= 1 and not holds(node, "h1")
+    return is_list and own > 0.8 * len(references) and link_share(node) > 0.5
+
+
+def _is_pager(node: Node) -> bool:
+    return size_of(node) < _BRIEF and holds(node, "a") and bool(_PAGER.search(text_of(node)))
+
+
+def _is_labelled_control(node: Node) -> bool:
+    text = node.text()
+    if len(text) > 40 or node.tag in HEADING_TAGS or not _CONTROL_LABEL.fullmatch(text):
+        return False
+    is_bare_word = node.tag == "a" and " " not in text.strip() and attribute(node, "href")[1:]
+    return not (is_bare_word or is_in_sentence(node))
+
+
+def _is_banner(node: Node) -> bool:
+    if any(parent.tag in ("article", "section") for parent in ancestors(node)):
+        return False
+    return len(node.css("a[href]")) > 1 and link_share(node) > 0.5

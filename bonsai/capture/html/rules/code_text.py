@@ -1,0 +1,104 @@
+"""The exact text of a listing: its lines as a reader sees them, without gutters or controls."""
+
+import re
+
+from bonsai.capture.html.dom import Node, attribute, create, holds, remove, replace
+
+_EXTRAS = (
+    "button,svg,.lineno,.linenos,.ln,.lnt,.line-number,.linenumber,.line-num,.line-numbers-rows,"
+    ".react-syntax-highlighter-line-number,.hljs-ln-numbers,.gutter,.CodeMirror-gutter-wrapper,"
+    "[class*=ineNumber]:empty,.boring,.sr-only,.copy-button,.copybutton,.tooltip-text,.ttc,"
+    ".twoslash-popup-container,[role=tooltip],[hidden],[style*='display:none'],"
+    "[style*='display: none'],[aria-hidden=true],[style*=user-select],.select-none"
+)
+_LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
+_LINE_CLASS = re.compile(r"(?<!\S)(?:(?:code|token|cm|ec|giallo)[-_])?line(?!\S)")
+_STRUCTURE = "br,div,p,li,tr,pre pre,[class*=line],[data-line],[style*=display]"
+_SHOWN_AS_LINE = re.compile(r"display:\s*(?:block|flex|table-row)")
+_NUMBER = re.compile(r"\s*\d*[.:]?\s*")
+_SOURCE_BREAK = re.compile(r"[ \t]*\n[ \t]*")
+
+
+def of(listing: Node) -> str:
+    for extra in listing.css(_EXTRAS):
+        if extra.mem_id != listing.mem_id and _is_extra(extra):
+            remove(extra)
+    if holds(listing, _STRUCTURE):
+        lines = _Lines()
+        lines.read(listing)
+        text = "".join(lines.parts)
+    else:
+        text = listing.text()
+    return _trimmed(text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _is_extra(node: Node) -> bool:
+    names = attribute(node, "class")
+    is_unselectable = "user-select" in attribute(node, "style") or "select-none" in names
+    # Those mark prompts and diff signs too, and some highlighters call a whole line "line-number".
+    if is_unselectable or "line" in names or names in ("ln", "lnt"):
+        return bool(_NUMBER.fullmatch(node.text()) and (node.text().strip() or not is_unselectable))
+    return node.tag != "code"
+
+
+def _trimmed(text: str) -> str:
+    text = text.rstrip()
+    start = len(text) - len(text.lstrip())
+    return text[text.rfind("\n", 0, start) + 1 :]
+
+
+def fold_source_lines(node: Node) -> None:
+    """Outside <pre>, <br> ends a line and a line break in the source does not."""
+    if "white-space" in attribute(node, "style") or not holds(node, "br"):
+        return
+    for part in list(node.traverse(include_text=True)):
+        if "\n" in (text := part.text_content or ""):
+            folded = _SOURCE_BREAK.sub(" ", text.strip("\n") if text.strip(" \t\n") else "")
+            replace(part, create(node, "span", folded))
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self._line_just_ended = False
+
+    def read(self, node: Node) -> None:
+        for child in node.iter(include_text=True):
+            if child.is_text_node:
+                self._text(child.text_content or "")
+            elif child.tag == "br":
+                self._text("\n")
+            elif child.is_element_node and _is_line(child):
+                self._line(child)
+            else:
+                self.read(child)
+
+    def _text(self, text: str) -> None:
+        if self._line_just_ended and text.lstrip(" ").startswith("\n"):
+            text = text.lstrip(" ")[1:] if text.strip() else "\n" * (text.count("\n") - 1)
+        self._line_just_ended = False
+        if text:
+            self.parts.append(text)
+
+    def _line(self, node: Node) -> None:
+        if self.parts and not self.parts[-1].endswith("\n"):
+            self.parts.append("\n")
+        before = len(self.parts)
+        self._line_just_ended = False
+        self.read(node)
+        if len(self.parts) == before or not self.parts[-1].endswith("\n"):
+            self.parts.append("\n")
+            self._line_just_ended = True
+        elif node.tag in _LINE_TAGS:
+            self._line_just_ended = True
+
+
+def _is_line(node: Node) -> bool:
+    if node.tag in _LINE_TAGS:
+        return True
+    found = node.attributes
+    return bool(
+        "data-line" in found
+        or _LINE_CLASS.search(found.get("class") or "")
+        or _SHOWN_AS_LINE.search(found.get("style") or "")
+    )

@@ -1,0 +1,86 @@
+"""Removes text that no reader can get to. What a tab or a toggle reveals is content."""
+
+import re
+
+from bonsai.capture.html.dom import (
+    Classes,
+    Node,
+    attribute,
+    class_of,
+    holds,
+    neighbour,
+    remove,
+    tokens,
+    words,
+)
+
+_ZERO = r"0(?:\.0*)?(?:px|pt|r?em|%)?\s*(?:;|!|$)"
+_HIDING_STYLE = re.compile(
+    rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
+    rf"|(?:font-size|opacity)\s*:\s*{_ZERO}|color\s*:\s*transparent"
+    r"|(?:left|top|text-indent)\s*:\s*-\d{4}|clip\s*:\s*rect\(\s*[01]"
+    rf"|(?:max-)?(?:height|width)\s*:\s*{_ZERO}.{{0,200}}overflow\s*:\s*hidden)",
+    re.IGNORECASE,
+)
+# An entrance animation starts transparent and displaced.
+_ANIMATED = re.compile("transform|transition|animation|background-clip")
+_HIDING_CLASS = tokens(
+    r"hidden hide d-none is-hidden invisible (?:\S+[-:])?sr-only visually-?hidden"
+    r" screen-?reader(?:-text|-only)? only-dark"
+)
+_SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table|contents)")
+_REVEALED = words(r"tabs? tab\w*pane\w* collaps\w+ accordion expand\w* toggle\w* spoiler dropdown")
+_TOGGLES = ("aria-controls", "data-target", "data-bs-target", "href", "onclick")
+
+
+def drop(root: Node, classes: Classes, panels: set[int]) -> None:
+    hidden = root.css("[hidden]:not([hidden=until-found]),[aria-hidden=true],dialog:not([open])")
+    hidden += [node for node in root.css("[style]") if _is_hiding(attribute(node, "style"))]
+    hidden += [
+        node
+        for node in classes.matching(_HIDING_CLASS)
+        if not _SHOWN_WHEN_WIDE.search(attribute(node, "class"))
+    ]
+    hidden = [node for node in hidden if node.mem_id not in panels and node.tag != "svg"]
+    if not hidden:
+        return
+    toggled = _toggled_ids(root)
+    # A page that hides itself until its scripts have run is still the page.
+    most = len(root.text()) * 0.9
+    for node in hidden:
+        is_whole_page = holds(node, "h1") and len(node.text()) >= most
+        if node.mem_id != root.mem_id and not is_whole_page and not _can_be_shown(node, toggled):
+            remove(node)
+
+
+def _is_hiding(style: str) -> bool:
+    match = _HIDING_STYLE.search(style)
+    return match is not None and not (match[0][0] in "oc" and _ANIMATED.search(style))
+
+
+def _toggled_ids(root: Node) -> set[str]:
+    controls = root.css("[aria-controls],[data-target],[data-bs-target],[data-toggle],[onclick]")
+    values = " ".join(attribute(control, name) for control in controls for name in _TOGGLES)
+    return set(re.findall(r"[^\s#'\"(),;]+", values))
+
+
+def _can_be_shown(node: Node, toggled: set[str]) -> bool:
+    if node.tag in ("span", "a", "i", "img", "label", "button"):
+        return False
+    if node.id in toggled or _REVEALED.search(class_of(node)):
+        return True
+    before = neighbour(node, "prev")
+    if before is not None and before.is_element_node and holds(before, "[aria-expanded=false]"):
+        return True
+    return holds(node, "pre") and _is_alternative(node)
+
+
+def _is_alternative(node: Node) -> bool:
+    """Code beside other code is an unlabelled tab, unless it is a copy kept for the clipboard."""
+    sides = (neighbour(node, "prev"), neighbour(node, "next"))
+    others = [side for side in sides if side and side.is_element_node and holds(side, "pre")]
+    return bool(others) and all(_code(other) != _code(node) for other in others)
+
+
+def _code(node: Node) -> list[str]:
+    return [word for pre in node.css("pre") for word in pre.text().split()]

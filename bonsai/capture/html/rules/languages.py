@@ -1,0 +1,52 @@
+"""The language that a page gives a listing."""
+
+import re
+from itertools import islice
+
+from bonsai.capture.html.dom import Node, ancestors, attribute
+
+_NAME = r"([a-z][\w+#.-]*)"
+_PREFIXED = re.compile(
+    rf"(?<!\S)(?:(?:language|lang|highlight-source|highlight-text|highlight|src)-"
+    rf"|brush:\s*|sourcecode (?!number)){_NAME}"
+)
+_BARE = re.compile(
+    r"(?<!\S)(?:sh_)?(bash|c|c\+\+|clojure|console|cpp|csharp|css|dart|diff|dockerfile|elixir|erlang"
+    r"|go|graphql|haskell|html|http|ini|java|javascript|js|json|jsx|julia|kotlin|lisp|lua|markdown"
+    r"|mermaid|ocaml|perl|php|powershell|py|python|r|ruby|rust|scala|sh|shell|sql|swift|toml|ts|tsx"
+    r"|typescript|xml|yaml|yml|zig)(?!\S)"
+)
+_NO_LANGUAGE = re.compile("default|none|nohighlight|plain|plaintext|text|txt|undefined|null")
+_ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "language", "syntax")
+_WRAPPERS = 6
+
+
+def of(listing: Node) -> str:
+    inner = listing.css("code,pre>div,pre>textarea")[:1]
+    for node in (*inner, listing):
+        if name := declared_on(node) or _named_on(node):
+            return _plain(name)
+    for wrapper in islice(ancestors(listing), _WRAPPERS):
+        if wrapper.tag in ("body", "main", "article", "section", "li"):
+            break
+        if name := declared_on(wrapper):
+            return _plain(name)
+    return ""
+
+
+def declared_on(node: Node) -> str:
+    found = node.attributes
+    for key in _ATTRIBUTES:
+        if match := re.match(_NAME, (found.get(key) or "").lower()):
+            return match[1]
+    match = _PREFIXED.search((found.get("class") or "").lower())
+    return match[1] if match else ""
+
+
+def _named_on(node: Node) -> str:
+    match = _BARE.search(f"{attribute(node, 'class')} {attribute(node, 'lang')}".lower())
+    return match[1] if match else ""
+
+
+def _plain(name: str) -> str:
+    return "" if _NO_LANGUAGE.fullmatch(name) else name

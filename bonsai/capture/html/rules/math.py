@@ -1,0 +1,78 @@
+"""Each formula once, as TeX, in an <x-tex> element."""
+
+import re
+
+from bonsai.capture.html.dom import (
+    Node,
+    ancestors,
+    attribute,
+    create,
+    holds,
+    remove,
+    replace,
+    text_of,
+)
+
+_RENDERINGS = ".MathJax_Preview,.MathJax,.MathJax_Display,.MathJax_SVG,.MathJax_CHTML"
+_FORMULAS = (
+    ".katex-display,.katex,.mwe-math-element,mjx-container,math,script[type^='math/tex'],"
+    ".math,.arithmatex,img.formulaInl,img.formulaDsp,img.latex"
+)
+_DISPLAYED = ".katex-display,[display=block],[display=true],[type*=display],.formulaDsp,div.math"
+_DELIMITED = re.compile(r"(\\\(|\\\[|\$\$?)(.+?)(?:\\\)|\\\]|\$\$?)|\\begin.+", re.DOTALL)
+_LAYOUTS = {
+    "mfrac": r"\frac{%s}{%s}",
+    "mroot": r"{%s}^{1/%s}",
+    "msub": "%s_{%s}",
+    "msup": "%s^{%s}",
+    "msubsup": "%s_{%s}^{%s}",
+    "munder": "%s_{%s}",
+    "mover": "%s^{%s}",
+    "munderover": "%s_{%s}^{%s}",
+}
+_JOINERS = {"mtable": r" \\ ", "mtr": " & "}
+
+
+def rewrite(root: Node) -> None:
+    if holds(root, "script"):
+        for rendering in root.css(_RENDERINGS):
+            remove(rendering)
+    for node in root.css(_FORMULAS):
+        tags = {parent.tag for parent in ancestors(node)}
+        if "html" not in tags or "pre" in tags or node.mem_id == root.mem_id:
+            continue
+        tex, is_displayed = _source(node)
+        if tex.strip():
+            formula = create(node, "x-tex", tex.strip())
+            if is_displayed or holds(node, _DISPLAYED):
+                formula.attrs["display"] = "block"
+            replace(node, formula)
+
+
+def _source(node: Node) -> tuple[str, bool]:
+    if written := node.css_first("annotation[encoding*=tex i],script"):
+        return written.text(), False
+    for name in ("data-latex", "data-tex", "alttext"):
+        if holder := node.css_first(f"[{name}]"):
+            return attribute(holder, name), False
+    if mathml := node.css_first("math"):
+        return _from_mathml(mathml), False
+    for number in node.css(".eqno"):
+        node.insert_after(number, move=True)
+    image = node.css_first("img")
+    text = (attribute(image, "alt") if image else node.text()).strip()
+    if match := _DELIMITED.fullmatch(text):
+        return match[2] or text, match[1] not in ("\\(", "$")
+    return text if image else "", False
+
+
+def _from_mathml(node: Node) -> str:
+    tag = node.tag or ""
+    parts = [_from_mathml(c) for c in node.iter() if not (c.tag or "").startswith("annotation")]
+    layout = _LAYOUTS.get(tag, "")
+    if layout and layout.count("%s") == len(parts):
+        return layout % tuple(parts)
+    inner = _JOINERS.get(tag, "").join(parts) if parts else text_of(node)
+    if tag == "mtable":
+        return rf"\begin{{matrix}}{inner}\end{{matrix}}"
+    return {"msqrt": rf"\sqrt{{{inner}}}", "mtext": rf"\text{{{inner}}}"}.get(tag, inner)

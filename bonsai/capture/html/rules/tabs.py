@@ -1,0 +1,101 @@
+"""Tab groups: every panel is kept, under the name of its tab."""
+
+from itertools import islice
+
+from bonsai.capture.html.dom import (
+    Classes,
+    Node,
+    ancestors,
+    attribute,
+    create,
+    holds,
+    remove,
+    text_of,
+    tokens,
+)
+
+_STRIP = tokens(
+    r"tabs tab-?(?:list|nav|bar|headers?|buttons|labels|links) nav-tabs tabbed-labels"
+    r" \S*tabs?-(?:nav|list|header) code-group-nav"
+)
+_PANEL = tokens(
+    r"\S*tab-?(?:pane|panel|content)s? \S*tabs-(?:pane|panel) tabbed-(?:block|content)"
+    r" code-group-item"
+)
+_NAME_ATTRIBUTES = ("data-title", "data-label", "data-tab-title", "aria-label", "title", "data-tab")
+_MAX_NAME = 80
+_REACH = 4
+
+
+def label(root: Node, classes: Classes) -> set[int]:
+    """Move each tab's name to its panel. Returns the panels, which count as visible."""
+    panels = {node.mem_id: node for node in root.css("[role=tabpanel]") + classes.matching(_PANEL)}
+    strips = {node.mem_id: node for node in root.css("[role=tablist]") + classes.matching(_STRIP)}
+    by_id = {node.id: node for node in root.css("[id]")} if strips else {}
+    named: set[int] = set()
+    for strip in strips.values():
+        tabs = _tabs(strip, panels)
+        pairs = _linked(tabs, by_id) or _in_order(strip, tabs, panels)
+        for tab, panel in pairs:
+            if panel.mem_id not in named:
+                _name(panel, text_of(tab) or attribute(tab, "aria-label"))
+                named.add(panel.mem_id)
+        if pairs:
+            remove(strip)
+    for key, panel in panels.items():
+        if key not in named:
+            _name(panel, next(filter(None, (attribute(panel, a) for a in _NAME_ATTRIBUTES)), ""))
+    return named | set(panels)
+
+
+def _tabs(strip: Node, panels: dict[int, Node]) -> list[Node]:
+    if holds(strip, "pre,p,table,h1,h2,h3") or any(n.mem_id in panels for n in strip.traverse()):
+        return []
+    found = (strip.css(selector) for selector in ("[role=tab]", "label", "button", "a", "li"))
+    tabs = next(filter(None, found), None) or list(strip.iter())
+    return tabs if all(len(text_of(tab)) <= _MAX_NAME for tab in tabs) else []
+
+
+def _linked(tabs: list[Node], by_id: dict[str | None, Node]) -> list[tuple[Node, Node]]:
+    def target(tab: Node) -> Node | None:
+        names = ("aria-controls", "data-bs-target", "data-target", "href")
+        found = (by_id.get(attribute(tab, name).removeprefix("#")) for name in names)
+        return next(filter(None, found), None)
+
+    pairs = [(tab, panel) for tab in tabs if (panel := target(tab)) is not None]
+    return pairs if len({panel.mem_id for _, panel in pairs}) == len(pairs) else []
+
+
+def _in_order(strip: Node, tabs: list[Node], panels: dict[int, Node]) -> list[tuple[Node, Node]]:
+    """The panels follow the strip or a wrapper of it, either loose or in a wrapper of their own."""
+    if not tabs:
+        return []
+    for level in islice((strip, *ancestors(strip)), _REACH):
+        after = _following(level, len(tabs) + 1)
+        if not after:
+            continue
+        inner = [child for child in after[0].iter() if child.tag != "input"]
+        for group in (after[: len(tabs)], inner):
+            if len(group) == len(tabs) and all(node.mem_id in panels for node in group):
+                return list(zip(tabs, group, strict=True))
+        for group in (after, inner):
+            if len(group) == len(tabs) and len({node.tag for node in group}) == 1:
+                return list(zip(tabs, group, strict=True))
+    return []
+
+
+def _following(node: Node, most: int) -> list[Node]:
+    found: list[Node] = []
+    other = node.next
+    while other is not None and len(found) < most:
+        if other.is_element_node and other.tag not in ("input", "button"):
+            found.append(other)
+        other = other.next
+    return found
+
+
+def _name(panel: Node, name: str) -> None:
+    if name and panel.text().strip():
+        paragraph = create(panel, "p")
+        paragraph.insert_child(create(panel, "strong", name), move=True)
+        panel.insert_before(paragraph, move=True)

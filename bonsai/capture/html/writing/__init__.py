@@ -1,0 +1,1 @@
+"""From blocks, through plain HTML and a converter, to Markdown."""

@@ -1,0 +1,118 @@
+"""Blocks as plain HTML: headings, paragraphs, lists, quotations and rectangular tables."""
+
+from collections import Counter
+
+from bonsai.capture.html.blocks import (
+    BREAK,
+    Block,
+    Code,
+    Divider,
+    Formula,
+    Heading,
+    Items,
+    Paragraph,
+    Quote,
+    Run,
+    Table,
+    anchor_tag,
+    flattened,
+    plain,
+)
+from bonsai.capture.html.writing.escapes import backticks
+from bonsai.capture.html.writing.inline import Line
+from bonsai.capture.html.writing.verbatim import Verbatim
+from bonsai.capture.records import Converter
+from bonsai.markdown import anchors
+
+# Without something between them, two numbered lists read as one and are renumbered.
+_LIST_END = Divider("<!-- -->")
+
+
+def write(blocks: list[Block], converter: Converter) -> str:
+    writer = _Writer(blocks)
+    converted = converter(writer.blocks(blocks))
+    return writer.verbatim.restore(converted).strip("\n")
+
+
+def _slug(heading: Heading) -> str:
+    return anchors.slug(plain(heading.runs))
+
+
+class _Writer:
+    def __init__(self, page: list[Block]) -> None:
+        self.verbatim = Verbatim()
+        self._slugs = Counter(_slug(b) for b in flattened(page) if isinstance(b, Heading))
+
+    def blocks(self, blocks: list[Block]) -> str:
+        parts = []
+        for before, block in zip([None, *blocks], blocks, strict=False):
+            if _is_numbered(before) and _is_numbered(block):
+                parts.append(self._block(_LIST_END))
+            parts.append(self._block(block))
+        return "".join(parts)
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return f"<p>{Line(block.runs, 'paragraph', self.verbatim).html()}</p>"
+            case Heading():
+                return self._heading(block)
+            case Code(text, language):
+                fence = backticks(text, 3)
+                return self._kept(f"{fence}{language}\n{text}\n{fence}")
+            case Formula(tex):
+                return self._kept(f"$${' '.join(tex.split())}$$")
+            case Quote():
+                return f"<blockquote>{self.blocks(block.blocks)}</blockquote>"
+            case Items(items, start):
+                inner = "".join([f"<li>{self._item(item)}</li>" for item in items])
+                return f"<ul>{inner}</ul>" if start is None else f'<ol start="{start}">{inner}</ol>'
+            case Table(rows):
+                body = "".join([self._row(row, "td") for row in rows[1:]])
+                return f"<table><thead>{self._row(rows[0], 'th')}</thead>{body}</table>"
+            case Divider(markdown):
+                return self._kept(markdown)
+
+    def _kept(self, markdown: str) -> str:
+        return f"<p>{self.verbatim.keep(markdown)}</p>"
+
+    def _heading(self, heading: Heading) -> str:
+        runs = [run._replace(mark="") if run.mark == "strong" else run for run in heading.runs]
+        slug = _slug(heading)
+        if heading.anchor and (heading.anchor != slug or self._slugs[slug] > 1):
+            runs += [Run("text", " "), Run("markdown", anchor_tag(heading.anchor))]
+        return f"<h{heading.level}>{Line(runs, 'heading', self.verbatim).html()}</h{heading.level}>"
+
+    def _item(self, blocks: list[Block]) -> str:
+        """An item that is one line, or one line and a sub-list, keeps its list tight."""
+        first, *others = blocks
+        is_tight = not others or (
+            len(others) == 1 and isinstance(others[0], Items) and others[0].start in (None, 1)
+        )
+        if isinstance(first, Paragraph) and is_tight:
+            return Line(first.runs, "paragraph", self.verbatim).html() + self.blocks(others)
+        return self.blocks(blocks)
+
+    def _row(self, cells: list[list[Block]], tag: str) -> str:
+        lines = (Line(_cell_runs(c), "cell", self.verbatim).html() if c else "" for c in cells)
+        return f"<tr>{''.join([f'<{tag}>{line}</{tag}>' for line in lines])}</tr>"
+
+
+def _is_numbered(block: Block | None) -> bool:
+    return isinstance(block, Items) and block.start is not None
+
+
+def _cell_runs(blocks: list[Block]) -> list[Run]:
+    runs: list[Run] = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            runs += [BREAK, *block.runs]
+        elif isinstance(block, Formula):
+            runs += [BREAK, Run("markdown", f"${block.tex}$")]
+        elif isinstance(block, Quote):
+            runs += _cell_runs(block.blocks)
+        elif isinstance(block, Items):
+            for count, item in enumerate(block.items, block.start or 0):
+                marker = "- " if block.start is None else f"{count}. "
+                runs += [BREAK, Run("text", marker), *_cell_runs(item)[1:]]
+    return runs
