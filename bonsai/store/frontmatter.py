@@ -9,9 +9,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from bonsai.markdown.hygiene import inert
 from bonsai.store.entry import Value
 
 DIALECT = "dialect"
+MAX_NAME = 64
 
 
 class Damaged(Exception):
@@ -35,25 +37,31 @@ def parse(text: str) -> dict[str, Value]:
         if name and (bare[0] == "-" or line[0].isspace()) and not isinstance(fields[name], str):
             fields[name] = _nested(fields[name], bare, scalar, number)
             continue
-        name, colon, value = bare.partition(":")
-        name = name.rstrip().lower()
-        if not colon or name in fields:
-            raise Damaged(f"has a {'repeated' if colon else 'malformed'} field on line {number}")
-        fields[name] = scalar(value.lstrip()) or None
+        name, value = _pair(bare, scalar, number)
+        if name in fields:
+            raise Damaged(f"has a repeated field on line {number}")
+        fields[name] = value or None
     return fields
 
 
 def _nested(parent: Any, line: str, scalar: Callable[[str], str], number: int) -> Value:
-    name, colon, value = line.partition(":")
     if line[0] == "-" and not isinstance(parent, dict):
         items: list[str] = parent or []
         items.append(scalar(line[1:].lstrip()))
         return items
-    if colon and not isinstance(parent, list):
-        pairs: dict[str, str] = parent or {}
-        pairs[name.rstrip()] = scalar(value.lstrip())
-        return pairs
-    raise Damaged(f"has a malformed field on line {number}")
+    if isinstance(parent, list):
+        raise Damaged(f"has a malformed list on line {number}")
+    pairs: dict[str, str] = parent or {}
+    pairs.update([_pair(line, scalar, number)])
+    return pairs
+
+
+def _pair(line: str, scalar: Callable[[str], str], number: int) -> tuple[str, str]:
+    name, colon, value = line.partition(":")
+    name = scalar(name.rstrip()).lower()
+    if not (colon and len(name) <= MAX_NAME and name.isprintable() and name[:1].isidentifier()):
+        raise Damaged(f"has a malformed field on line {number}")
+    return name, scalar(value.lstrip())
 
 
 def _yaml_scalar(raw: str) -> str:
@@ -71,16 +79,18 @@ def load(raw: str) -> Any:
     """One YAML value with every scalar left as text, or `raw` itself if it is not YAML."""
     import yaml
 
-    from bonsai.markdown.hygiene import one_line
-
     try:
         value = yaml.load(raw, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError):
         return raw
-    # YAML's escapes can spell control characters that the file itself does not hold.
     if isinstance(value, list):
-        return [one_line(item) for item in value if isinstance(item, str)]
-    return one_line(value) if isinstance(value, str) and not value.isprintable() else value
+        return [_harmless(item) for item in value if isinstance(item, str)]
+    return _harmless(value) if isinstance(value, str) else value
+
+
+def _harmless(text: str) -> str:
+    """YAML's escapes can spell controls and line breaks that the file itself does not hold."""
+    return inert(text.encode(errors="ignore").decode()).replace("\n", " ")
 
 
 def render(fields: Mapping[str, object]) -> str:

@@ -90,6 +90,18 @@ def test_unescaped_text_in_the_raw_dialect_reads_whole(text):
     assert (found.compressed, found.detailed) == (text, text)
 
 
+def test_a_rewrite_keeps_odd_fields_of_the_raw_dialect():
+    raw = legacy_text(URL, "x", tags="\n  - a\tb", topic="a\u200bb\xa0c", **{"yes": "1", "on": ""})
+    found = codec.decode(raw.encode(), KEY)
+    assert codec.decode(codec.encode(found).encode(), KEY) == found
+
+
+@pytest.mark.parametrize("line", [": no name", "3: a number", "x" * 200 + ": long"])
+def test_a_field_whose_name_could_not_be_written_back_is_damage(line):
+    with pytest.raises(Damaged, match="malformed field on line 2"):
+        codec.decode(legacy_text(URL, "x").replace("---\n", f"---\n{line}\n", 1).encode(), KEY)
+
+
 def test_raw_values_keep_their_quotes_and_colons():
     raw = legacy_text(URL, "x", etag='W/"a"', topic='"A": b #c', tags="\n  - 2.0\n  - a: b")
     meta = codec.decode(raw.encode(), KEY).meta
