@@ -4,6 +4,7 @@ from bonsai.capture.html.dom import (
     HEADINGS,
     Node,
     ancestors,
+    elements,
     holds,
     is_inside,
     prepend,
@@ -66,7 +67,7 @@ def _has_sections_outside(inner: Node, outer: Node) -> bool:
     for node in (inner, *ancestors(inner)):
         if node.mem_id == outer.mem_id or node.parent is None:
             break
-        twins = (other for other in node.parent.iter() if other.mem_id != node.mem_id)
+        twins = (other for other in elements(node.parent) if other.mem_id != node.mem_id)
         for twin in twins:
             is_alike = (twin.tag, twin.attrs.get("class")) == (node.tag, node.attrs.get("class"))
             is_named = node.tag != "div" or "class" in node.attrs

@@ -35,6 +35,11 @@ def holds(node: Node, selector: str) -> bool:
     return node.css_first(selector) is not None
 
 
+def elements(node: Node) -> list[Node]:
+    """The node's children, without text and comments."""
+    return [child for child in node.iter() if child.is_element_node]
+
+
 def ancestors(node: Node) -> Iterator[Node]:
     parent = node.parent
     while parent is not None and parent.is_element_node:

@@ -16,7 +16,7 @@ from bonsai.capture.html.blocks import (
     led_by,
     plain,
 )
-from bonsai.capture.html.dom import Node, attribute, holds
+from bonsai.capture.html.dom import Node, attribute, elements, holds
 
 if TYPE_CHECKING:
     from bonsai.capture.html.reading.reader import Reader
@@ -47,7 +47,7 @@ def _members(node: Node, tags: str) -> Iterator[Node]:
     """A list's children, seen through any wrappers around its items."""
     for child in node.iter(include_text=True):
         is_wrapper = child.is_element_node and child.tag not in ("li", "dt", "dd", "ul", "ol", "dl")
-        if is_wrapper and any(inner.tag in tags.split(",") for inner in child.iter()):
+        if is_wrapper and any(inner.tag in tags.split(",") for inner in elements(child)):
             yield from _members(child, tags)
         elif not child.is_empty_text_node:
             yield child

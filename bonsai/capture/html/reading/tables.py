@@ -13,7 +13,7 @@ from bonsai.capture.html.blocks import (
     flattened,
     plain,
 )
-from bonsai.capture.html.dom import Node, attribute
+from bonsai.capture.html.dom import Node, attribute, elements
 from bonsai.capture.html.limits import check_cells
 from bonsai.capture.html.reading.lists import number
 
@@ -29,7 +29,7 @@ _SEE_BELOW: Cell = [Paragraph([Run("text", "(below)")])]
 
 
 def read(table: Node, reader: "Reader") -> list[Block]:
-    caption = reader.read(child for child in table.iter() if child.tag == "caption")
+    caption = reader.read(child for child in elements(table) if child.tag == "caption")
     groups = _row_groups(table)
     rows = [row for group in groups for row in group]
     if attribute(table, "role") in ("presentation", "none"):
@@ -47,9 +47,11 @@ def read(table: Node, reader: "Reader") -> list[Block]:
 
 def _row_groups(table: Node) -> list[list[list[Node]]]:
     order = {"thead": 0, "tbody": 1, "tfoot": 2}
-    groups = sorted((g for g in table.iter() if g.tag in order), key=lambda g: order[g.tag or ""])
+    groups = sorted(
+        (g for g in elements(table) if g.tag in order), key=lambda g: order[g.tag or ""]
+    )
     return [
-        [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in group.iter()]
+        [[cell for cell in elements(row) if cell.tag in ("td", "th")] for row in elements(group)]
         for group in groups
     ]
 

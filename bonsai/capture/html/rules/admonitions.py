@@ -8,6 +8,7 @@ from bonsai.capture.html.dom import (
     attribute,
     class_of,
     create,
+    elements,
     first_element,
     prepend,
     text_of,
@@ -34,7 +35,7 @@ def rewrite(root: Node, classes: Classes) -> None:
     boxes = {node.mem_id: node for node in found if node.tag in _BOX_TAGS}
     for box in boxes.values():
         parent = box.parent
-        is_part = parent is not None and parent.mem_id in boxes and len(list(parent.iter())) == 1
+        is_part = parent is not None and parent.mem_id in boxes and len(elements(parent)) == 1
         if not is_part and "footnote" not in class_of(box) and text_of(box):
             _quote(box)
 

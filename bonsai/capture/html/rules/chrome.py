@@ -47,6 +47,10 @@ _CONTROL_LABEL = re.compile(
     r"|skip to (?:main )?content|was this (?:page |article )?helpful|view page source)\W*",
     re.IGNORECASE,
 )
+_DATE_STAMP = re.compile(
+    r"(?:this page (?:was )?)?(?:last (?:modified|updated|edited)|generated (?:on|by))\b.*\d.*",
+    re.IGNORECASE,
+)
 _BRIEF = 300
 
 
@@ -66,6 +70,7 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
         *filter(_is_furniture, named(_FURNITURE)),
         *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
         *filter(_is_pager, root.css("div.header,table:has(a[accesskey]),p:has(>a[accesskey])")),
+        *filter(_is_date_stamp, root.css("p:last-of-type,address,div>small")),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
     if root.tag == "body":
@@ -135,6 +140,11 @@ def _is_own_contents(node: Node, links: Links) -> bool:
 
 def _is_pager(node: Node) -> bool:
     return size_of(node) < _BRIEF and holds(node, "a") and bool(_PAGER.search(text_of(node)))
+
+
+def _is_date_stamp(node: Node) -> bool:
+    text = node.text()
+    return len(text) < 120 and bool(_DATE_STAMP.fullmatch(" ".join(text.split())))
 
 
 def _is_labelled_control(node: Node) -> bool:

@@ -9,6 +9,7 @@ from bonsai.capture.html.dom import (
     attribute,
     class_of,
     create,
+    elements,
     holds,
     is_in_sentence,
     neighbour,
@@ -91,7 +92,7 @@ def _unwrap_gutter_table(table: Node) -> None:
     first = table.css_first("td")
     if first is None or not _NUMBERS.fullmatch(first.text()):
         return
-    rows = [list(row.iter()) for row in table.css("tr")]
+    rows = [(elements(row)) for row in table.css("tr")]
     if any(len(row) != 2 or not _NUMBERS.fullmatch(row[0].text()) for row in rows):
         return
     is_named = _GUTTER.search(class_of(first)) or "data-line-number" in first.attrs
@@ -109,7 +110,7 @@ def _unwrap_gutter_table(table: Node) -> None:
 
 def _flatten(pre: Node) -> None:
     """Several <code> children that name their languages are alternatives, not one listing."""
-    parts = [child for child in pre.iter() if child.tag == "code"]
+    parts = [child for child in elements(pre) if child.tag == "code"]
     if len(parts) < 2 or not all(map(languages.declared_on, parts)) or is_in_sentence(parts[0]):
         parts = [pre]
     for part in parts:

@@ -1,6 +1,6 @@
 """Tables that are built from other elements, by ARIA roles or as a CSS grid."""
 
-from bonsai.capture.html.dom import Classes, Node, attribute, create, replace, tokens
+from bonsai.capture.html.dom import Classes, Node, attribute, create, elements, replace, tokens
 
 _CELLS = "[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]"
 _GRID = tokens("summary-table")
@@ -13,7 +13,7 @@ def rewrite(root: Node, classes: Classes) -> None:
         if any(rows) and grid.mem_id != root.mem_id:
             _tabulate(grid, rows)
     for grid in classes.matching(_GRID):
-        cells = list(grid.iter())
+        cells = elements(grid)
         if width := sum(map(_is_header, cells)):
             _tabulate(grid, [cells[at : at + width] for at in range(0, len(cells), width)])
 

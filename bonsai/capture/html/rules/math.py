@@ -7,6 +7,7 @@ from bonsai.capture.html.dom import (
     ancestors,
     attribute,
     create,
+    elements,
     holds,
     remove,
     replace,
@@ -68,7 +69,7 @@ def _source(node: Node) -> tuple[str, bool]:
 
 def _from_mathml(node: Node) -> str:
     tag = node.tag or ""
-    parts = [_from_mathml(c) for c in node.iter() if not (c.tag or "").startswith("annotation")]
+    parts = [_from_mathml(c) for c in elements(node) if not (c.tag or "").startswith("annotation")]
     layout = _LAYOUTS.get(tag, "")
     if layout and layout.count("%s") == len(parts):
         return layout % tuple(parts)

@@ -8,6 +8,7 @@ from bonsai.capture.html.dom import (
     ancestors,
     attribute,
     create,
+    elements,
     holds,
     remove,
     text_of,
@@ -52,7 +53,7 @@ def _tabs(strip: Node, panels: dict[int, Node]) -> list[Node]:
     if holds(strip, "pre,p,table,h1,h2,h3") or any(n.mem_id in panels for n in strip.traverse()):
         return []
     found = (strip.css(selector) for selector in ("[role=tab]", "label", "button", "a", "li"))
-    tabs = next(filter(None, found), None) or list(strip.iter())
+    tabs = next(filter(None, found), None) or (elements(strip))
     return tabs if all(len(text_of(tab)) <= _MAX_NAME for tab in tabs) else []
 
 
@@ -74,7 +75,7 @@ def _in_order(strip: Node, tabs: list[Node], panels: dict[int, Node]) -> list[tu
         after = _following(level, len(tabs) + 1)
         if not after:
             continue
-        inner = [child for child in after[0].iter() if child.tag != "input"]
+        inner = [child for child in elements(after[0]) if child.tag != "input"]
         for group in (after[: len(tabs)], inner):
             if len(group) == len(tabs) and all(node.mem_id in panels for node in group):
                 return list(zip(tabs, group, strict=True))
