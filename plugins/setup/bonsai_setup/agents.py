@@ -17,8 +17,6 @@ class Place(NamedTuple):
     syntax: Syntax = "json"
     required: Json = _NOTHING
     """Top-level fields without which the agent rejects the file."""
-    other_suffix: str = ""
-    """The agent reads this spelling too, so a file that has it is the one to edit."""
     dedicated: bool = False
     """Whether the file exists for Bonsai alone, and so goes when it is emptied."""
 
@@ -50,6 +48,8 @@ class Servers(NamedTuple):
     """What a server has besides its command."""
     splits_args: bool = True
     """Whether `command` is the program and `args` the rest, or `command` is one list."""
+    preferred: Place | None = None
+    """If this file exists, it is the one that counts."""
     project_advice: str = ""
 
 
@@ -159,11 +159,13 @@ AGENTS = {
             {"type": "command", "timeoutSec": 10},
             grouped=False,
             command_keys=("bash", "powershell"),
+            advice="Copilot CLI runs a project's hooks only in a folder that you trust.",
         ),
         Place(".github/skills", ".copilot/skills"),
         Servers(
             Place(".github/mcp.json", ".copilot/mcp-config.json", required=_SERVER_LIST),
-            fields={"type": "local", "tools": ["*"]},
+            fields={"type": "stdio", "tools": ["*"]},
+            preferred=Place(".mcp.json", ".copilot/mcp-config.json", required=_SERVER_LIST),
         ),
         moved_by=("COPILOT_HOME", ".copilot/"),
     ),
@@ -171,12 +173,11 @@ AGENTS = {
         None,
         Place(".opencode/skills", ".config/opencode/skills"),
         Servers(
-            Place(
-                "opencode.json", ".config/opencode/opencode.json", "jsonc", other_suffix=".jsonc"
-            ),
+            Place("opencode.json", ".config/opencode/opencode.json", "jsonc"),
             "mcp",
             {"type": "local"},
             splits_args=False,
+            preferred=Place("opencode.jsonc", ".config/opencode/opencode.jsonc", "jsonc"),
         ),
         moved_by=("XDG_CONFIG_HOME", ".config/"),
     ),

@@ -63,8 +63,6 @@ class Drafts:
     def open(self, place: Place, *inside: str) -> Draft:
         base = self._project / place.project if self._scope == "project" else self._user(place)
         path = base.joinpath(*inside)
-        if place.other_suffix and path.with_suffix(place.other_suffix).exists():
-            path = path.with_suffix(place.other_suffix)
         if path not in self._open:
             self._open[path] = Draft(path)
         return self._open[path]

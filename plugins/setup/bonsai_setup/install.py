@@ -40,12 +40,12 @@ class Installer:
 
     def install(self, names: Sequence[PartName]) -> list[Outcome]:
         """With no names, the one part that tells the agent of Bonsai."""
-        parts = ((name, self._part(name)) for name in names or self._supported()[:1])
+        parts = ((name, next(self._parts(name))) for name in names or self._supported()[:1])
         return [Outcome(name, part.path, part.install()) for name, part in parts]
 
     def remove(self, names: Sequence[PartName]) -> list[Outcome]:
         """With no names, every part."""
-        parts = ((name, self._part(name)) for name in names or self._supported())
+        parts = ((name, part) for name in names or self._supported() for part in self._parts(name))
         return [Outcome(name, part.path, part.remove()) for name, part in parts]
 
     def save(self) -> None:
@@ -75,12 +75,20 @@ class Installer:
         lacking = {"hook": not hooks, "redirect-fetch": not (hooks and hooks.fetch)}
         return [name for name in get_args(PartName) if not lacking.get(name)]
 
-    def _part(self, name: PartName) -> Part:
-        hooks, servers = self._agent.hooks, self._agent.servers
+    def _parts(self, name: PartName) -> Iterator[Part]:
+        """The part in each file that may hold it. The first is the one that counts."""
         if name == "skill":
-            return Skill(self._drafts.open(self._agent.skills, "bonsai", "SKILL.md"), self.launcher)
-        if name == "mcp":
-            return ServerEntry(self._settings(servers.place), servers, self.launcher)
+            yield Skill(self._drafts.open(self._agent.skills, "bonsai", "SKILL.md"), self.launcher)
+        elif name == "mcp":
+            servers = self._agent.servers
+            if servers.preferred and self._drafts.open(servers.preferred).path.exists():
+                yield ServerEntry(self._settings(servers.preferred), servers, self.launcher)
+            yield ServerEntry(self._settings(servers.place), servers, self.launcher)
+        else:
+            yield self._hook(name)
+
+    def _hook(self, name: PartName) -> HookEntry:
+        hooks = self._agent.hooks
         event = hooks and (hooks.start if name == "hook" else hooks.fetch)
         if not hooks or not event:
             step = ask(f"Leave out --{name}. With --skill, the agent learns to use Bonsai itself.")

@@ -10,7 +10,7 @@ Keys = Sequence[str | int]
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 # An unclosed comment is matched, so that it is scanned once, but is left for the parser to refuse.
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+|(,)(?=\s*+[\]}}])", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,?|(,)(?=\s*+[\]}}])", re.DOTALL)
 _FILLER = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
 _COMMA = re.compile(r"\s*+,")

@@ -63,7 +63,7 @@ class Settings:
             self._draft.discard()
 
     def _get(self, keys: Keys, kind: type) -> Any:
-        found = self._data
+        found: Any = self._data
         for depth, key in enumerate(keys):
             self._expect(found, keys[:depth], list if isinstance(key, int) else dict)
             if isinstance(key, str) and key not in found:
@@ -73,7 +73,7 @@ class Settings:
         return found
 
     def _at(self, keys: Keys) -> Any:
-        found = self._data
+        found: Any = self._data
         for key in keys:
             found = found[key]
         return found
