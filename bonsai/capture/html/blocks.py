@@ -60,14 +60,15 @@ Block = Paragraph | Heading | Code | Formula | Quote | Items | Table | Divider
 
 BREAK = Run("break", "\n")
 
+_ENTITIES = str.maketrans({"&": "&amp;", '"': "&quot;", "<": "&lt;", ">": "&gt;", "|": "&#124;"})
+
 
 def plain(runs: list[Run]) -> str:
     return " ".join("".join(run.text for run in runs if run.kind != "image").split())
 
 
 def anchor_tag(name: str) -> str:
-    escaped = name.replace("&", "&amp;").replace('"', "&quot;").replace("|", "&#124;")
-    return f'<a id="{"%20".join(escaped.split())}"></a>'
+    return f'<a id="{"%20".join(name.translate(_ENTITIES).split())}"></a>'
 
 
 def emphasised(runs: list[Run]) -> list[Run]:

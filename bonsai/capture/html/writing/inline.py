@@ -7,12 +7,12 @@ from typing import Literal
 from bonsai.capture.html.blocks import Run
 from bonsai.capture.html.writing import escapes
 from bonsai.capture.html.writing.runs import tidied
-from bonsai.capture.html.writing.verbatim import Verbatim
+from bonsai.capture.html.writing.verbatim import TOKEN_START, Verbatim
 
 Place = Literal["paragraph", "heading", "cell"]
 
 # Text that a converter might escape, read as markup, or take for one of our tokens.
-_TOUCHY = re.compile(r"[\\`*_~<>&|\[\]#\ufdd0\ufdd1]|^ ?[-+=]|^ ?\d+[.)]")
+_TOUCHY = re.compile(rf"[\\`*_~<>&|\[\]#]|{TOKEN_START}|^ ?[-+=]|^ ?\d+[.)]")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _URL_ESCAPES = str.maketrans({c: f"%{ord(c):02X}" for c in ' "<>\\`|'})
 _PARENTHESES = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")

@@ -2,9 +2,10 @@
 
 import re
 
-# Noncharacters: Unicode sets them aside for a program's own use.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_TOKEN = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
+TOKEN_START = "VBTM"
+"""Letters, which pass unchanged even in an address. Text that has them must itself be kept."""
+
+_TOKEN = re.compile(rf"{TOKEN_START}(\d+)X")
 _LIST_MARKER = re.compile(r"[^>\s]")
 
 
@@ -15,7 +16,7 @@ class Verbatim:
     def keep(self, markdown: str) -> str:
         """A token to stand in the HTML. Several lines need a paragraph to themselves."""
         self._kept.append(markdown)
-        return f"{_OPEN}{len(self._kept) - 1}{_CLOSE}"
+        return f"{TOKEN_START}{len(self._kept) - 1}X"
 
     def restore(self, converted: str) -> str:
         return _TOKEN.sub(self._original, converted)
