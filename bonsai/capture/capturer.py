@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from bonsai.capture.address import parse, shown
@@ -13,7 +14,7 @@ from bonsai.capture.http.client import Client, Request
 from bonsai.capture.job import Job
 from bonsai.capture.offers import Guesses
 from bonsai.capture.records import Page, Response, Settings, SiteCapture, Validators
-from bonsai.errors import FetchError, ask
+from bonsai.errors import BonsaiError, FetchError, ask
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -40,6 +41,8 @@ class Capturer:
         self._guard = Guard(settings.allow_hosts)
         self._client = Client(self._guard, settings.max_bytes)
         self._guesses = Guesses()
+        # Threads share one interpreter, so more at once would only run down each other's time.
+        self._conversions = threading.Semaphore(2)
         self._closed = threading.Event()
         self._lock = threading.Lock()
         self._renderer: Renderer | None = None
@@ -106,20 +109,17 @@ class Capturer:
             ) from error
 
     def _convert(self, response: Response, deadline: Deadline) -> Extraction:
-        if self._executor is None:
-            return deadline.run(lambda: convert(response, self._settings.converter))
-        from concurrent.futures import wait
-
-        future = self._executor.submit(convert, response, self._settings.converter)
+        work = partial(convert, response, self._settings.converter)
         try:
-            with deadline.paused():
-                while not (future.running() or future.done()):
-                    wait([future], deadline.tick())
-            while not future.done():
-                wait([future], deadline.tick())
-            return future.result()
-        finally:
-            future.cancel()
+            if self._executor:
+                return deadline.run_on(self._executor, work)
+            with deadline.turn(self._conversions):
+                return deadline.run(work)
+        except BonsaiError:
+            raise
+        except Exception as error:  # One odd page must not end a batch.
+            message = f"Could not convert {shown(response.url)}: {shown(repr(error))}."
+            raise FetchError(message, ask("Report this, with the URL, as a fault.")) from error
 
     def _render(self, url: str, deadline: Deadline) -> "Rendering | None":
         from bonsai.capture.browser.renderer import Renderer

@@ -38,5 +38,5 @@ def _read(response: Response, converter: Converter | None) -> Extraction:
     page = text_page(text, url, kind)
     if not text.strip():
         return Extraction(page, "empty", None, None, None, None)
-    verdict = "not_found" if says_not_found(page) else "content"
+    verdict = "not_found" if says_not_found(text, kind) else "content"
     return Extraction(page, verdict, None, None, None, None)

@@ -3,10 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
 from bonsai.errors import FetchError, ask
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
@@ -21,6 +24,7 @@ class Deadline:
         self._cancelled = cancelled or threading.Event()
         self._end = time.monotonic() + seconds
         self._frozen: float | None = None
+        self._whole: Deadline | None = None
 
     def remaining(self) -> float:
         """Seconds left. Raises when there are none."""
@@ -40,7 +44,9 @@ class Deadline:
 
     def share(self, fraction: float) -> "Deadline":
         """A shorter deadline, for a step that the capture can do without."""
-        return Deadline(self.remaining() * fraction, self._cancelled)
+        part = Deadline(self.remaining() * fraction, self._cancelled)
+        part._whole = self
+        return part
 
     def sleep(self, seconds: float) -> None:
         self._cancelled.wait(min(seconds, self.remaining()))
@@ -51,7 +57,8 @@ class Deadline:
         """Stop the clock while the capture only queues behind others."""
         self._frozen = left = self.remaining()
         try:
-            yield
+            with self._whole.paused() if self._whole else nullcontext():
+                yield
         finally:
             self._end = time.monotonic() + left
             self._frozen = None
@@ -86,3 +93,18 @@ class Deadline:
         if errors:
             raise errors.pop()
         return results[0]
+
+    def run_on(self, executor: "Executor", work: Callable[[], T]) -> T:
+        """As `run`. The wait for a free worker is free."""
+        from concurrent.futures import wait
+
+        future = executor.submit(work)
+        try:
+            with self.paused():
+                while not (future.running() or future.done()):
+                    wait([future], self.tick())
+            while not future.done():
+                wait([future], self.tick())
+            return future.result()
+        finally:
+            future.cancel()

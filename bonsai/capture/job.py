@@ -9,7 +9,7 @@ from bonsai.capture.address import parse, shown
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.failures import CHECK_URL, Declined, http_error
 from bonsai.capture.html import Extraction
-from bonsai.capture.http.client import Client, Request
+from bonsai.capture.http.client import Client, Request, is_sendable
 from bonsai.capture.http.hosts import retry_after
 from bonsai.capture.media import is_llms_txt, kind_of, suffix
 from bonsai.capture.records import Method, Page, Response, Validators
@@ -116,6 +116,7 @@ class Job(NamedTuple):
                 return None
             return _sourced(accepted(self.convert(response, self.deadline)), response, offer.method)
         except FetchError as error:
+            self.deadline.remaining()
             debug.log("http", f"no Markdown at {offer.url}: {error.message}")
             return None
 
@@ -155,7 +156,8 @@ def _names_markdown(url: str) -> bool:
 
 
 def _validators(response: Response) -> Validators:
-    return Validators(response.headers.get("etag"), response.headers.get("last-modified"))
+    values = (response.headers.get(name, "") for name in ("etag", "last-modified"))
+    return Validators(*(value if is_sendable(value) else None for value in values))
 
 
 def _sourced(page: Page, response: Response, method: Method) -> Page:

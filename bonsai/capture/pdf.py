@@ -2,12 +2,15 @@
 
 import io
 import logging
+import re
 
 from bonsai.capture.address import shown
 from bonsai.capture.failures import SAVE_BY_HAND
 from bonsai.capture.media import file_name
 from bonsai.capture.records import Page
 from bonsai.errors import FetchError, ask
+
+_OPENS_A_BLOCK = re.compile(r"^ {0,3}(?=#+(?:\s|$)|```|~~~|<|[=-]+ *$)", re.MULTILINE)
 
 
 def pdf_page(body: bytes, url: str) -> Page:
@@ -31,7 +34,7 @@ def pdf_page(body: bytes, url: str) -> Page:
         raise FetchError(f"The PDF at {shown(url)} holds no text: it may be a scan.", SAVE_BY_HAND)
     # The anchor is the one that PDF viewers open at.
     pages = [
-        f'## Page {number} <a id="page={number}"></a>\n\n{text}\n'
+        f'## Page {number} <a id="page={number}"></a>\n\n{_escaped(text)}\n'
         for number, text in enumerate(texts, 1)
         if text
     ]
@@ -40,3 +43,8 @@ def pdf_page(body: bytes, url: str) -> Page:
         notes.append(f"{len(texts) - len(pages)} of {len(texts)} pages hold no text")
     heading = f"# {' '.join(title.split())}\n"
     return Page(url, title, "\n".join([heading, *pages]), confidence="medium", notes=tuple(notes))
+
+
+def _escaped(text: str) -> str:
+    """Keep a line that looks like a heading or a fence from hiding the pages after it."""
+    return _OPENS_A_BLOCK.sub(r"\g<0>\\", text)

@@ -45,6 +45,7 @@ _NOT_FOUND = re.compile(
     r"(error )?(404( error)?|(404 )?((the |this )?(requested )?(page|file|document|resource|url) )?"
     r"((was |is )?not|could not be) found( 404)?)"
 )
+_JSON_NOTICE = re.compile(r'^\s*\{[^{\[]*?"(?:error|message|detail)"\s*:\s*"([^"]*)"')
 _LONGEST_ERROR = 500
 _BASE_URL = re.compile(r"^Base URL: *(\S+)", re.MULTILINE)
 
@@ -60,13 +61,13 @@ def text_page(text: str, url: str, kind: Kind) -> Page:
     return Page(url, name, fenced(text, language) if language else text)
 
 
-def says_not_found(page: Page) -> bool:
-    """Whether a short text opens with nothing but a not-found notice, and has no code."""
-    if len(page.markdown) > _LONGEST_ERROR or "```" in page.markdown:
+def says_not_found(text: str, kind: Kind) -> bool:
+    """Whether a short text with no code opens with nothing but a not-found notice."""
+    if len(text) > _LONGEST_ERROR or "```" in text:
         return False
-    opening = page.markdown.strip().partition("\n")[0].partition(". ")[0]
-    words = " ".join(re.findall(r"\w+", opening.lower()))
-    return bool(_NOT_FOUND.fullmatch(words))
+    opening = text.strip().partition("\n")[0].partition(". ")[0]
+    notices = _JSON_NOTICE.findall(text) if kind == "json" else [opening]
+    return any(_NOT_FOUND.fullmatch(" ".join(re.findall(r"\w+", each.lower()))) for each in notices)
 
 
 def fenced(code: str, language: str) -> str:

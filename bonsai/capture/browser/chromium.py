@@ -22,7 +22,6 @@ from bonsai.errors import FetchError, ask
 _ARGUMENTS = (
     "--headless",
     "--window-size=1440,2000",
-    "--remote-debugging-pipe",
     "--blink-settings=imagesEnabled=false",
     "--disable-gpu",
     "--disable-dev-shm-usage",

@@ -10,7 +10,7 @@ from typing import Self
 from bonsai.capture.address import Address, parse
 from bonsai.capture.browser import upstream
 from bonsai.capture.deadline import Deadline
-from bonsai.capture.guard import Guard
+from bonsai.capture.guard import Blocked, Guard
 from bonsai.capture.http.environment import proxy_for
 from bonsai.capture.http.faults import explain
 from bonsai.errors import FetchError, ask
@@ -31,6 +31,7 @@ class GuardedProxy(ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.failures: dict[tuple[str, int], FetchError] = {}
         """Why each host and port that could not be reached was not."""
+        self.refusal: Blocked | None = None
         self._guard = guard
         self._deadline = deadline
         self._max_bytes = max_bytes
@@ -79,6 +80,8 @@ class GuardedProxy(ThreadingTCPServer):
         except (FetchError, OSError) as error:
             failure = error if isinstance(error, FetchError) else explain(error, address)
             self.failures[address.host, address.port] = failure
+            if isinstance(error, Blocked):
+                self.refusal = error
             raise
 
     def _relay(self, browser: socket.socket, server: socket.socket, single_use: bool) -> None:

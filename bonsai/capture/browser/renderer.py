@@ -12,9 +12,10 @@ from bonsai.capture.browser.locate import locate
 from bonsai.capture.browser.proxy import GuardedProxy
 from bonsai.capture.browser.settle import Settling
 from bonsai.capture.browser.tab import Tab
+from bonsai.capture.browser.traffic import Traffic
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.failures import TRY_LATER, http_error, too_large
-from bonsai.capture.guard import Blocked, Guard
+from bonsai.capture.guard import Guard
 from bonsai.capture.http.hosts import retry_after
 from bonsai.capture.media import kind_of
 from bonsai.capture.records import Response
@@ -83,20 +84,24 @@ class Renderer:
 
     def _read(self, tab: Tab, proxy: GuardedProxy, deadline: Deadline) -> Rendering | None:
         settling = Settling(time.monotonic() + deadline.remaining() * _SHARE_FOR_WAITING)
+        traffic = tab.traffic
         while True:
             tab.listen(min(_POLL, deadline.remaining()))
             proxy.check_size()
-            if not _is_html(tab, proxy):
+            if not _is_html(traffic, proxy):
                 return None
-            if not (tab.document and (state := tab.run("progress"))):
+            state = traffic.document and tab.run("progress")
+            if not state:
                 continue
-            busy, now = state["busy"] or bool(tab.requests), time.monotonic()
-            if not settling.is_done(now, state["size"], busy, state["placeholder"]):
+            busy = state["busy"] or traffic.is_loading
+            if not settling.is_done(time.monotonic(), state["size"], busy, state["placeholder"]):
                 continue
+            if proxy.refusal and not state["size"]:
+                raise proxy.refusal
             page = tab.run("snapshot", self._max_bytes + 1)
             # The page may have moved on while it was read.
-            if page and _is_html(tab, proxy) and tab.document:
-                return self._response(page["url"], page["html"]), _notes(tab, proxy)
+            if page and _is_html(traffic, proxy) and traffic.document:
+                return self._response(page["url"], page["html"]), _notes(traffic, proxy)
 
     def _response(self, url: str, html: str) -> Response:
         body = html.encode(errors="replace")
@@ -107,15 +112,15 @@ class Renderer:
         return Response(address.url + address.route, 200, headers, body)
 
 
-def _is_html(tab: Tab, proxy: GuardedProxy) -> bool:
+def _is_html(traffic: Traffic, proxy: GuardedProxy) -> bool:
     """Whether the top document is HTML, as far as is known. Raises if it failed."""
-    if document := tab.document:
+    if document := traffic.document:
         if document.status >= 400:
             raise http_error(document.url, document.status, retry_after(document.headers))
         if kind_of(document) != "html":
             return False
-    if tab.failure:
-        url, reason = tab.failure
+    if traffic.failure:
+        url, reason = traffic.failure
         address = parse(url)
         raise proxy.failures.get((address.host, address.port)) or FetchError(
             f"The browser could not load {shown(url)}: {shown(reason)}.",
@@ -124,10 +129,10 @@ def _is_html(tab: Tab, proxy: GuardedProxy) -> bool:
     return True
 
 
-def _notes(tab: Tab, proxy: GuardedProxy) -> tuple[str, ...]:
+def _notes(traffic: Traffic, proxy: GuardedProxy) -> tuple[str, ...]:
     notes = []
-    if any(isinstance(failure, Blocked) for failure in list(proxy.failures.values())):
+    if proxy.refusal:
         notes.append("the page was refused access to a private address, and may be incomplete")
-    if tab.requests:
+    if traffic.is_loading:
         notes.append("the page was still loading when it was read, and may be incomplete")
     return tuple(notes)

@@ -7,28 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from bonsai.capture.browser.bidi import LOST, Connection, Message, Refused
+from bonsai.capture.browser.traffic import EVENTS, Traffic
 from bonsai.capture.deadline import Deadline
-from bonsai.capture.records import Response
 from bonsai.errors import FetchError
 
-_EVENTS = [
-    f"network.{name}"
-    for name in ("beforeRequestSent", "responseStarted", "responseCompleted", "fetchError")
-]
 _CLOSING_SECONDS = 2
 
 
 class Tab:
     def __init__(self, session: str, deadline: Deadline) -> None:
-        self.document: Response | None = None
-        """The status and headers of the top document, once they have come."""
-        self.failure: tuple[str, str] | None = None
-        """The URL of a top document that did not load, and Chromium's name for the reason."""
-        self.requests: set[str] = set()
-        """Those under way."""
+        self.traffic = Traffic()
         self._deadline = deadline
         self._connection = Connection(session, self._on_event)
-        self._profile = self._context = self._top_request = ""
+        self._profile = self._context = ""
 
     def open(self, url: str, proxy_port: int) -> None:
         proxy = f"127.0.0.1:{proxy_port}"
@@ -39,13 +30,14 @@ class Tab:
         created = self._call("browsingContext.create", type="tab", userContext=self._profile)
         self._context = created["context"]
         only = [self._context]
-        self._call("session.subscribe", events=_EVENTS, contexts=only)
+        self._call("session.subscribe", events=EVENTS, contexts=only)
         self._call("script.addPreloadScript", functionDeclaration=_script("timers"), contexts=only)
         try:
             self._call("browsingContext.navigate", context=self._context, url=url, wait="none")
         except Refused as error:
-            if "net::" in str(error):
-                self.failure = self.failure or (url, str(error))
+            if "net::" not in str(error):
+                raise
+            self.traffic.failure = self.traffic.failure or (url, str(error))
 
     def close(self) -> None:
         with suppress(Refused, FetchError, *LOST):
@@ -74,25 +66,7 @@ class Tab:
         return self._connection.call(method, self._deadline, **params)
 
     def _on_event(self, name: str, event: Message) -> None:
-        request, url = event["request"]["request"], event["request"]["url"]
-        if name == "network.beforeRequestSent":
-            self.requests.add(request)
-            if event["navigation"] and event["context"] == self._context:
-                self._top_request, self.document, self.failure = request, None, None
-        elif name == "network.responseStarted":
-            self._on_response(request, event["response"])
-        else:
-            self.requests.discard(request)
-            if name == "network.fetchError" and request == self._top_request:
-                self.failure = (url, event["errorText"])
-
-    def _on_response(self, request: str, response: Message) -> None:
-        if response["mimeType"] == "text/event-stream":
-            self.requests.discard(request)  # It never ends.
-        headers = {field["name"].lower(): field["value"]["value"] for field in response["headers"]}
-        redirects = 300 <= response["status"] < 400 and "location" in headers
-        if request == self._top_request and not redirects:
-            self.document = Response(response["url"], response["status"], headers, b"")
+        self.traffic.record(name, event, in_top_frame=event["context"] == self._context)
 
 
 @cache

@@ -123,6 +123,10 @@ class Client:
         return read_body(answer, self._max_bytes)
 
 
+def is_sendable(validator: str) -> bool:
+    return 0 < len(validator) <= 1024 and validator.isascii() and validator.isprintable()
+
+
 def _redirects(response: Response) -> bool:
     return response.status in _REDIRECTS and "location" in response.headers
 
@@ -137,7 +141,7 @@ def _prepare(
     }
     for name, value in conditions.items():
         # These come from a file that anyone may have edited.
-        if value and value.isascii() and value.isprintable():
+        if value and is_sendable(value):
             headers[name] = value.strip()
     prepared = requests.PreparedRequest()
     # Set directly: `prepare_url` would parse and quote the URL again, by other rules.

@@ -1,0 +1,65 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support.web import Reply, page
+
+SHELL = '<div id="app"></div><script src="/app.js"></script>'
+RENDER = """
+import sys
+from bonsai.capture.capturer import Capturer
+from bonsai.capture.records import Settings
+with Capturer(Settings(allow_hosts=("127.0.0.1",))) as capturer:
+    capturer.capture(sys.argv[1], rendered=True)
+"""
+
+
+def processes_in(folder):
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        with suppress(OSError):
+            found += [link] if link.readlink().is_relative_to(folder) else []
+    return found
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_nothing_is_left_behind(web, chromium, tmp_path, ending):
+    asked, release = threading.Event(), threading.Event()
+    url = web.add("/", lambda handler: asked.set() or (release.wait(30) and Reply(page())))
+    env = os.environ | chromium | dict.fromkeys(["HOME", "TMPDIR"], str(tmp_path))
+    command = [sys.executable, "-c", RENDER, url]
+    with subprocess.Popen(command, env=env, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+        assert asked.wait(30)
+        assert len(processes_in(tmp_path)) > 3
+        process.send_signal(ending) if ending else release.set()
+    release.set()
+    assert process.returncode == -(ending or 0)
+    # After a kill, the clearing up goes on by itself.
+    for _ in range(200 if ending in (signal.SIGTERM, signal.SIGKILL) else 0):
+        time.sleep(0.05 if processes_in(tmp_path) else 0)
+    assert (processes_in(tmp_path), list(tmp_path.iterdir())) == ([], [])
+
+
+def test_a_missing_browser_says_how_to_get_one(web, failure, monkeypatch, tmp_path):
+    monkeypatch.setenv("CHROME_PATH", str(tmp_path / "absent"))
+    error = failure(web.add("/", SHELL))
+    assert "needs a browser" in error.message
+    assert "apt install chromium chromium-driver" in error.next.do
+
+
+def test_an_http_error_starts_no_browser(web, failure, monkeypatch, tmp_path):
+    monkeypatch.setenv("CHROME_PATH", str(tmp_path / "absent"))
+    assert failure(web.add("/", SHELL, status=403)).status == 403
+
+
+@pytest.mark.parametrize("variable", ["CHROME_PATH", "CHROMEDRIVER_PATH"])
+def test_a_program_that_does_not_start_is_reported(web, chromium, failure, monkeypatch, variable):
+    monkeypatch.setenv(variable, "false")
+    assert "did not start" in failure(web.add("/"), rendered=True).message

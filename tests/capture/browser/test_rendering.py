@@ -1,0 +1,180 @@
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bonsai.capture.browser.settle import Settling
+from bonsai.capture.guard import Blocked
+from bonsai.capture.records import Validators
+from bonsai.errors import FetchError
+from tests.support.web import FILLER, Reply, page, serve
+
+
+def shell(script):
+    """An empty page whose script may call `show(text)`."""
+    return (
+        '<!doctype html><title>App</title><div id="app"></div><script>'
+        f"const show = text => app.innerHTML = `<main><h1>App</h1><p>${{text}}</p><p>{FILLER}`;"
+        f"{script}</script>"
+    )
+
+
+def test_a_shell_is_rendered_once_its_data_has_come(web, capture):
+    web.add("/data", lambda handler: time.sleep(0.8) or Reply("Late words"))
+    script = """show('Early words');
+        setTimeout(async () => show(await (await fetch('/data')).text()), 600)"""
+    found = capture(web.add("/", shell(script), etag='"shell"'))
+    assert "Late words" in found.markdown
+    assert (found.method, found.validators, found.notes) == ("browser_fallback", Validators(), ())
+
+
+def test_shadow_roots_are_read_in_place(web, capture):
+    script = """show('<x-a><b slot="s">slotted</b><i slot="none">unshown</i></x-a>');
+        const outer = document.querySelector('x-a').attachShadow({mode: 'open'});
+        outer.innerHTML = 'Before <slot name="s">fallback</slot> <x-b></x-b>';
+        outer.querySelector('x-b').attachShadow({mode: 'open'}).innerHTML = 'nested';
+        alert('A dialog is no obstacle')"""
+    markdown = capture(web.add("/", shell(script)), rendered=True).markdown
+    assert "Before **slotted** nested\n" in markdown
+
+
+def test_hash_routes_share_a_browser_and_no_state(web, capture):
+    script = """show(`Route ${location.hash.slice(2)} after [${document.cookie}]`);
+        document.cookie = 'seen=1'"""
+    urls = [f"{web.add('/', shell(script))}#/{name}" for name in "abcd"]
+    with ThreadPoolExecutor(4) as pool:
+        pages = list(pool.map(capture, urls))
+    assert [found.url for found in pages] == urls
+    for name, found in zip("abcd", pages, strict=True):
+        assert f"Route {name} after" in found.markdown
+        assert "seen" not in found.markdown
+
+
+def test_a_script_may_move_to_another_page(web, capture):
+    new = web.add("/new")
+    web.add("/hop", status=302, headers={"Location": "/new"})
+    found = capture(web.add("/", shell("location.replace('/hop')")), rendered=True)
+    assert (found.url, found.title) == (new, "Widgets")
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        (Reply(shell("show('Text')"), 500), 500),
+        (Reply("", 503), 503),
+        (Reply(shell("location = '/absent'")), 404),
+    ],
+)
+def test_an_http_error_is_a_failure(web, capture, reply, status):
+    with pytest.raises(FetchError) as caught:
+        capture(web.add("/", reply), rendered=True)
+    assert caught.value.status == status
+
+
+def test_a_cut_transfer_is_a_failure(web, capture):
+    def cut(handler):
+        head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9999\r\n\r\n"
+        handler.wfile.write(f"{head}{page()}".encode())
+
+    with pytest.raises(FetchError, match="could not load"):
+        capture(web.add("/", cut), rendered=True)
+
+
+def test_what_is_not_html_is_read_as_it_is(web, capture):
+    assert capture(web.add("/a.md", "# A\n", type="text/plain"), rendered=True).markdown == "# A\n"
+
+
+def test_nothing_that_a_page_loads_gets_past_the_guard(web, capture, dns):
+    dns({"inside.test": ["127.0.0.1"]})
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        port, udp_port = tcp.getsockname()[1], udp.getsockname()[1]
+        web.add("/hop", status=302, headers={"Location": f"http://localhost:{port}/"})
+        script = f"""
+            for (const host of ['localhost', 'inside.test', '[::ffff:127.0.0.1]']) {{
+                const place = `${{host}}:{port}`, url = `http://${{place}}/`;
+                fetch(url); fetch(`https://${{place}}`); navigator.sendBeacon(url);
+                new WebSocket(`ws://${{place}}`); new EventSource(url); window.open(url);
+                new Worker(URL.createObjectURL(new Blob([`fetch('${{url}}')`])));
+                for (const tag of ['script', 'iframe', 'img'])
+                    document.head.appendChild(document.createElement(tag)).src = url;
+            }}
+            fetch('/hop');
+            new WebTransport('https://127.0.0.1:{udp_port}');
+            const peer = new RTCPeerConnection({{iceServers: [{{
+                urls: ['stun:127.0.0.1:{udp_port}', 'turn:localhost:{port}?transport=tcp'],
+                username: 'a', credential: 'b'}}]}});
+            peer.createDataChannel('');
+            peer.setLocalDescription().then(() => setTimeout(show, 700, 'All tried'))"""
+        found = capture(web.add("/", shell(script)), rendered=True)
+        for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
+            listener.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                receive()
+    assert "All tried" in found.markdown
+    assert any("private address" in note for note in found.notes)
+
+
+def test_loopback_on_another_port_is_guarded_too(web, chromium, failure):
+    with serve() as other:
+        url = web.add("/", shell(f"location = '{other.add('/')}'"))
+        error = failure(url, rendered=True, allow_hosts=[f"127.0.0.1:{web.port}"])
+    assert isinstance(error, Blocked)
+    assert other.requests == []
+
+
+def test_each_origin_gets_its_own_requests(web, capture):
+    with serve() as other:
+        data = other.add("/data", "From afar", headers={"Access-Control-Allow-Origin": "*"})
+        script = f"fetch('{data}').then(answer => answer.text()).then(show)"
+        assert "From afar" in capture(web.add("/", shell(script)), rendered=True).markdown
+
+
+def test_the_proxy_and_authority_of_the_environment_are_used(
+    secure_web, proxy, chromium, capturer, monkeypatch
+):
+    proxy.to = secure_web
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, f"http://me:pass@{proxy.place}")
+    secure_web.add("/", shell("show('Tunnelled')"))
+    assert "Tunnelled" in capturer().capture("https://docs.test/", rendered=True).markdown
+    # The browser asked for nothing of its own.
+    assert {head.split()[1] for head in proxy.heads} == {"docs.test:443"}
+    assert all("Basic bWU6cGFzcw==" in head for head in proxy.heads)
+
+
+def test_an_untrusted_certificate_fails(secure_web, capture, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    with pytest.raises(FetchError, match="ERR_CERT"):
+        capture(secure_web.add("/"), rendered=True)
+
+
+def test_a_page_that_hangs_or_swells_does_not_spoil_the_next(web, chromium, capturer):
+    capture = capturer(timeout=6, max_bytes=50_000).capture
+    for script, words in (("for (;;);", "timed out"), ("show('a'.repeat(1e5))", "too large")):
+        with pytest.raises(FetchError, match=words):
+            capture(web.add("/", shell(script)), rendered=True)
+    assert capture(web.add("/"), rendered=True).title == "Widgets"
+
+
+@pytest.mark.parametrize(
+    ("state", "done_at"),
+    [
+        (lambda now: (500, False, False), 0.3),
+        (lambda now: (500, now < 2, False), 2.2),
+        (lambda now: (0 if now < 4 else 500, False, False), 4.3),
+        (lambda now: (500, False, now < 4), 4),
+        (lambda now: (0, False, False), 5),
+        (lambda now: (500, True, False), 10),
+    ],
+    ids=["ready", "busy", "late", "placeholder", "empty", "restless"],
+)
+def test_the_wait_follows_the_page(state, done_at):
+    settling = Settling(last_moment=25)
+    moments = (tenth / 10 for tenth in range(300))
+    first = next(now for now in moments if settling.is_done(now, *state(now)))
+    assert first == pytest.approx(done_at, abs=0.11)
