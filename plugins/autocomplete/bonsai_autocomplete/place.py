@@ -20,7 +20,7 @@ class Place(NamedTuple):
 def enter(ctx: click.Context, name: str) -> click.Context | None:
     group = ctx.command
     found = group.get_command(ctx, name) if isinstance(group, click.Group) else None
-    return found and click.Context(found, ctx, name, **found.context_settings)
+    return click.Context(found, ctx, name, **found.context_settings) if found else None
 
 
 def locate(ctx: click.Context, words: Sequence[str]) -> Place:

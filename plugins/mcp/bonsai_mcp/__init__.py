@@ -1,0 +1,1 @@
+"""Bonsai as an MCP server."""

@@ -1,0 +1,47 @@
+"""One call of a tool, from its arguments to the text that the agent reads."""
+
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from bonsai.plugin import App, BonsaiError, Reporter, ask, run
+from bonsai_mcp.steps import next_step
+from bonsai_mcp.tools import Tool
+
+
+class Outcome(NamedTuple):
+    text: str
+    failed: bool
+
+
+class Warnings(Reporter):
+    """An agent does not see stderr, so warnings travel with the result."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, None] = {}
+
+    def warn(self, message: str) -> None:
+        self.lines[f"Warning: {message}"] = None
+
+
+def call(app: App, tool: type[Tool], arguments: dict[str, Any]) -> Outcome:
+    warnings = Warnings()
+    # Some clients send null for every argument that the model left out.
+    given = {name: value for name, value in arguments.items() if value is not None}
+    try:
+        text, failed = tool.model_validate(given).run(app.anew(warnings)), False
+    except Exception as error:
+        known = _explained(error)
+        text, failed = f"{known.message}\nCode: {known.code}\n{next_step(known)}", True
+    return Outcome("\n".join([*warnings.lines, text]), failed)
+
+
+def _explained(error: Exception) -> BonsaiError:
+    if isinstance(error, BonsaiError):
+        return error
+    if isinstance(error, ValidationError):
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
+        step = ask("Correct the arguments and call again.")
+        return BonsaiError("INVALID_FLAG_VALUE", " ".join(faults), step)
+    code = "IO_ERROR" if isinstance(error, OSError) else "INTERNAL_ERROR"
+    return BonsaiError(code, f"{type(error).__name__}: {error}", run("doctor"))

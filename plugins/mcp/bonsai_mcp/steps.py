@@ -1,0 +1,37 @@
+"""The library words a next step as a command line. An agent on MCP may have no shell."""
+
+import json
+import shlex
+
+from bonsai.plugin import BonsaiError
+
+
+def next_step(error: BonsaiError) -> str:
+    who, step = error.next
+    if who == "person":
+        return f"Next: {step}"
+    if arguments := _as_fetch(shlex.split(step)[1:]):
+        return f"Next: call fetch with {json.dumps(arguments, ensure_ascii=False)}"
+    return f"Next, in a shell: {step}"
+
+
+def _as_fetch(words: list[str]) -> dict[str, str | bool] | None:
+    """The arguments of the fetch tool that do what these command-line words do, if any."""
+    cached = words[0] == "show"
+    url, *flags = words[cached:]
+    if not (cached or url.startswith(("http://", "https://"))):
+        return None
+    arguments: dict[str, str | bool] = {"url": url} | ({"cached": True} if cached else {})
+    for flag in flags:
+        name, _, value = flag.removeprefix("--").partition("=")
+        if flag not in ("--outline", "--rendered") and not (name == "section" and value):
+            return None
+        arguments[name] = value or True
+    return arguments
+
+
+def with_continuation(content: str, next_command: str | None) -> str:
+    if next_command is None:
+        return content
+    words = shlex.split(next_command)
+    return f"{content}\n[Or repeat this call with offset={words[words.index('--offset') + 1]}]"

@@ -1,0 +1,205 @@
+import json
+import re
+import threading
+
+import pytest
+from mcp import MCPError
+
+from tests.support.web import Reply
+
+URL = "https://docs.example.com/pools"
+PAGE = """# Pools
+
+A pool keeps connections open.
+
+## Sizing
+
+Set `max_size` to the number of cores. See [the table](https://docs.example.com/table).
+
+## Closing
+
+Call `drain()` before the process exits.
+"""
+LONG = "\n\n".join(f"## Part {n}\n\n" + f"Widget {n} hums along. " * 30 for n in range(60))
+
+
+def markdown(web, path, text=PAGE):
+    return web.add(path, text, type="text/markdown")
+
+
+def body(text):
+    return text.partition("\n\n")[2]
+
+
+def suggested_call(text):
+    return json.loads(text.rpartition("Next: call fetch with ")[2])
+
+
+def test_the_tools_cost_under_1200_tokens(agent):
+    tools = agent.portal.call(agent.client.list_tools).tools
+    assert [tool.name for tool in tools] == ["fetch", "query", "search", "import", "verify"]
+    listed = "".join(tool.model_dump_json(by_alias=True, exclude_none=True) for tool in tools)
+    assert len(listed + agent.client.instructions) / 4 < 1200
+
+
+def test_help_does_not_import_the_sdk(user):
+    trace = user.run("mcp", "--help", PYTHONVERBOSE="1").err
+    assert "import 'bonsai_mcp.command'" in trace
+    assert "import 'mcp" not in trace
+
+
+def test_fetch_gives_the_commands_text_under_its_source(agent, user, web):
+    url = markdown(web, "/pools")
+    for arguments, flags in [
+        ({}, []),
+        ({"query": "drain", "section": None}, ["--query", "drain"]),
+        ({"section": "sizing", "format": "detailed"}, ["--section", "sizing", "-f", "detailed"]),
+        ({"outline": True}, ["--outline"]),
+    ]:
+        text = agent.call("fetch", url=url, **arguments)
+        assert f"{text}\n" == f"Source: {url} (fresh)\n\n{user.run(url, *flags).out}"
+    assert web.paths == ["/pools"]
+    assert body(agent.call("fetch", url=f"{url}#closing")).startswith("## Closing")
+    assert body(agent.call("fetch", url=f"{url}#footnote-9")).startswith("# Pools")
+
+
+def test_a_long_answer_is_cut_and_continues(agent, user):
+    user.note(URL, LONG)
+    for tool, arguments, budget in [
+        ("fetch", {"url": URL}, 4000),
+        ("fetch", {"url": URL, "query": "widget"}, 1500),
+        ("query", {"question": "widget"}, 1500),
+    ]:
+        parts = [agent.call(tool, **arguments)]
+        while more := re.search(r"offset=(\d+)\]$", parts[-1]):
+            parts.append(agent.call(tool, **arguments, offset=int(more[1])))
+        assert len(parts) > 1
+        assert max(map(len, parts)) / 4 < budget + 30
+        assert len(set(re.findall(r"Widget \d+", "".join(parts)))) == 60
+
+
+def test_import_query_search_and_verify(agent, user):
+    assert "cache a page with fetch" in agent.call("query", question="drain")
+    assert agent.call("import", url=URL, text=PAGE, tags=["db"]) == f"Imported as {URL}"
+    assert agent.call("query", question="drain") + "\n" == user.run("query", "drain").out
+    assert "drain()" not in agent.call("query", question="drain", tags=["web"])
+    assert f"- Pools: {URL} (fresh, " in agent.call("search", query="cores", url="*example*")
+    assert agent.call("search", query="absent").startswith("0 of 0")
+    quote = "before the process exits"
+    found = agent.call("verify", url=URL, quote=quote)
+    assert found + "\n" == user.run("verify", URL, "--quote", quote).out
+    missed = agent.fail("verify", url=URL, quote="after the process exits")
+    assert quote in missed
+    assert "Code: QUOTE_NOT_FOUND" in missed
+    key = agent.call("import", text="Use one pool.", sources=[URL], topic="Pools").split()[-1]
+    assert body(agent.call("fetch", url=key)) == "Use one pool."
+
+
+def test_errors_carry_a_next_step_that_works(agent, web):
+    url = markdown(web, "/pools")
+    miss = agent.fail("verify", url=url, quote="pool")
+    assert "# Pools" in agent.call("fetch", **suggested_call(miss))
+    typo = agent.fail("fetch", url=url, section="sizzing")
+    assert body(agent.call("fetch", **suggested_call(typo))).startswith("## Sizing")
+    for tool, arguments, code in [
+        ("fetch", {}, "INVALID_FLAG_VALUE"),
+        ("fetch", {"url": url, "qeury": "x"}, "INVALID_FLAG_VALUE"),
+        ("fetch", {"url": url, "budget": -1}, "INVALID_FLAG_VALUE"),
+        ("fetch", {"url": url, "query": "x", "outline": True}, "CONFLICTING_FLAGS"),
+        ("fetch", {"url": "file:///etc/passwd"}, "INVALID_URL"),
+        ("fetch", {"url": "example.com/a"}, "MISSING_URL_SCHEME"),
+        ("fetch", {"url": f"{web.origin}/absent"}, "FETCH_FAILED"),
+        ("query", {"question": " "}, "MISSING_ARGUMENT"),
+        ("import", {"text": "Text."}, "MISSING_URL"),
+    ]:
+        assert f"\nCode: {code}\nNext" in agent.fail(tool, **arguments)
+    with pytest.raises(MCPError, match="no tool 'prune'"):
+        agent.call("prune")
+
+
+def test_a_stale_page_says_so_and_an_expired_one_can_still_be_read(agent, user, web):
+    url = markdown(web, "/pools")
+    path = user.json(url).data["cache"]["path"]
+    web.add("/pools", status=403)
+    user.age(path, 31)
+    assert agent.call("fetch", url=url).startswith("Warning: Serving a stale copy.")
+    user.age(path, 400)
+    kept = agent.call("fetch", **suggested_call(agent.fail("fetch", url=url)))
+    assert kept.startswith(f"Source: {url} (stale_expired)\n\n# Pools")
+
+
+def test_it_sees_changes_to_settings_and_files(agent, user, web):
+    path = user.note(URL, PAGE)
+    assert "drain()" in agent.call("query", question="process exits")
+    path.write_text(path.read_text().replace("drain()", "flush()"))
+    assert "flush()" in agent.call("query", question="process exits")
+    user.run("config", "set", "storage", "project", "--local")
+    agent.call("import", url=f"{URL}/2", text="Shared.")
+    assert len(user.files(user.project_cache)) == 1
+    secret = agent.call("import", url=f"{URL}/3", text="Key: ghp_" + "a1B2c3D4e5F6" * 3)
+    assert re.match("Warning: .*global", secret)
+    assert len(user.files(user.project_cache)) == 1
+    (user.project / ".bonsai.json").write_text("{")
+    assert "Code: INVALID_CONFIG" in agent.fail("query", question="pool")
+
+
+@pytest.mark.parametrize(("flags", "env"), [(["--read-only"], {}), ([], {"BONSAI_PLAN_MODE": "1"})])
+def test_read_only_holds(connect, user, web, flags, env):
+    user.note(URL, PAGE)
+    before = user.files()
+    agent = connect(*flags, **env)
+    url = markdown(web, "/long", LONG)
+    assert "was not cached" in agent.call("fetch", url=url)
+    assert "Widget 59" in agent.call("fetch", url=url, offset=len(LONG) - 100)
+    assert "nothing was stored" in agent.call("import", url=f"{URL}/2", text="Text.")
+    assert "drain()" in agent.call("query", question="drain")
+    assert URL in agent.call("search", query="drain")
+    assert user.files() == before
+
+
+def test_slow_fetches_block_no_other_call(agent, user, web):
+    user.note(URL, PAGE)
+    arrived, release = threading.Semaphore(0), threading.Event()
+
+    def slow(handler):
+        arrived.release()
+        release.wait(60)
+        return Reply(PAGE, type="text/markdown")
+
+    # More than the 40 threads of anyio's own pool.
+    waiting = [agent.start("fetch", url=web.add(f"/slow/{n}", slow)) for n in range(45)]
+    try:
+        assert all(arrived.acquire(timeout=20) for _ in waiting)
+        assert "drain()" in agent.call("query", question="drain")
+        assert "drain()" in agent.call("fetch", url=markdown(web, "/quick"))
+        assert not any(call.done() for call in waiting)
+    finally:
+        release.set()
+    assert not any(call.result(60).is_error for call in waiting)
+
+
+def test_it_exits_when_the_client_leaves_during_a_fetch(user, web):
+    arrived, release = threading.Event(), threading.Event()
+    url = web.add("/slow", lambda handler: arrived.set() or (release.wait(60) and None))
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "a", "version": "1"},
+    }
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "fetch", "arguments": {"url": url}}},
+    ]
+    with user.start("mcp") as server:
+        try:
+            for message in messages:
+                server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            server.stdin.flush()
+            assert arrived.wait(30)
+            out, err = server.communicate(timeout=15)
+        finally:
+            release.set()
+            server.kill()
+    assert (server.returncode, err) == (0, b"")
+    assert json.loads(out.splitlines()[0])["result"]["serverInfo"]["name"] == "bonsai"
