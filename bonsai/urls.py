@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from hashlib import sha256
 
-from ada_url import URL, URLSearchParams
+from ada_url import URL
 
 from bonsai.errors import BonsaiError, ask, run
 from bonsai.secrets import redact
@@ -67,10 +67,12 @@ def _invalid(message: str) -> BonsaiError:
 def _sorted_query(search: str) -> str:
     if not search:
         return ""
-    query = URLSearchParams("")
-    for name, value in sorted(URLSearchParams(search).items(), key=lambda p: [*map(_collated, p)]):
-        query.append(name, value)
-    return str(query)
+    # Not ada's URLSearchParams, which fails on an escape that is not UTF-8, such as %E9.
+    from urllib.parse import parse_qsl, urlencode
+
+    pairs = parse_qsl(search[1:], keep_blank_values=True)
+    pairs.sort(key=lambda pair: [*map(_collated, pair)])
+    return urlencode(pairs, safe="*").replace("~", "%7E")
 
 
 def _collated(text: str) -> tuple[list[int], list[str], list[bool]]:

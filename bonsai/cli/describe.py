@@ -60,12 +60,15 @@ def _key(key: ConfigKey) -> dict[str, Any]:
 
 
 def _command(name: str, command: click.Command) -> dict[str, Any]:
+    ctx = click.Context(command)
+    options = [p for p in command.params if isinstance(p, click.Option) and not p.hidden]
     return {
         "name": name,
+        "usage": " ".join(command.collect_usage_pieces(ctx)),
         "summary": summary_of(command),
         "description": cleandoc(command.help or ""),
         "arguments": [_parameter(p) for p in command.params if isinstance(p, click.Argument)],
-        "flags": [_flag(p) for p in command.params if isinstance(p, click.Option) and not p.hidden],
+        "flags": [_flag(ctx, option) for option in options],
         "examples": [f"bonsai {example}" for example in getattr(command, "examples", ())],
     }
 
@@ -80,9 +83,10 @@ def _parameter(parameter: click.Parameter) -> dict[str, Any]:
     }
 
 
-def _flag(option: click.Option) -> dict[str, Any]:
+def _flag(ctx: click.Context, option: click.Option) -> dict[str, Any]:
     default = option.to_info_dict()["default"]
     return _parameter(option) | {
+        "value": None if option.is_flag or option.count else option.make_metavar(ctx),
         "aliases": [*option.opts[1:], *option.secondary_opts],
         "default": default if isinstance(default, str | int | float) else None,
         "help": option.help or "",

@@ -1,6 +1,7 @@
 """Turning whatever went wrong into the one error type."""
 
 import os
+import sys
 import traceback
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -20,7 +21,7 @@ OUR_PLUGINS = ("setup", "autocomplete", "mcp")
 
 def explain(error: Exception, app: App) -> BonsaiError:
     if debug.enabled("errors"):
-        traceback.print_exception(error)
+        sys.stderr.write(redact("".join(traceback.format_exception(error))))
     if isinstance(error, MissingScheme):
         return with_scheme(error, app.args)
     if isinstance(error, BonsaiError):

@@ -11,6 +11,7 @@ from bonsai.cli.shapes import all_shown, shown
 from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.freshness import Freshness
 from bonsai.library.browse import path_of
+from bonsai.secrets import redact
 from bonsai.store.catalog import Listed
 from bonsai.store.entry import CAPTURE_METHODS, PAGE_TYPES
 from bonsai.store.rows import Filters
@@ -100,7 +101,7 @@ def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
         "qualityNotes": entry.quality_notes,
         "fetchedAt": entry.fetched_at,
         "validatedAt": entry.validated_at,
-        "title": entry.title,
+        "title": redact(entry.title),
     }
     return {name: value for name, value in fields.items() if full or name in Row.__required_keys__}
 

@@ -119,7 +119,7 @@ def _result(
         "dryRun": app.read_only,
         "cache": _cache_data(app, found),
         "source": source_data(meta, url),
-        "title": entry.title,
+        "title": redact(entry.title),
         "artifactType": meta.artifact_type,
         "docsEngine": meta.docs_engine,
         "docsFramework": meta.docs_framework,

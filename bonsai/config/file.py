@@ -26,13 +26,20 @@ class ConfigFile:
         try:
             with open(self.path, "rb") as file:
                 data = file.read()
-            fields = json.loads(data) if data.strip() else {}
+            fields = json.loads(data, object_pairs_hook=self._unambiguous) if data.strip() else {}
         except OSError as error:
             raise self._invalid(f"cannot be read ({error.strerror})") from error
         except (ValueError, RecursionError) as error:
             raise self._invalid(f"is not valid JSON ({error})") from error
         if not isinstance(fields, dict):
             raise self._invalid("does not hold a JSON object")
+        return fields
+
+    def _unambiguous(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields = dict(pairs)
+        for name, value in pairs:
+            if fields[name] is not value and fields[name] != value:
+                raise self._invalid(f"sets {name} more than once")
         return fields
 
     def _invalid(self, problem: str) -> BonsaiError:

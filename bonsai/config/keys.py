@@ -50,9 +50,10 @@ def _seconds(text: str) -> float:
 
 
 def _bytes(text: str) -> int:
-    if not (text.isdecimal() and int(text) > 0):
+    whole = text.removesuffix(".0")  # JSON's 5e7 arrives as 50000000.0.
+    if not (whole.isdecimal() and int(whole) > 0):
         raise ValueError("expected a whole number of bytes above 0")
-    return int(text)
+    return int(whole)
 
 
 STORAGE = ConfigKey("storage", "global", "Where new entries go.", ("global", "project"))

@@ -12,6 +12,7 @@ from bonsai.library.browse import browse, warn_of_damage
 from bonsai.library.cache import Cache
 from bonsai.markdown.hygiene import clean, one_line
 from bonsai.markdown.keywords import bare, first_match
+from bonsai.secrets import redact
 from bonsai.store import catalog, keywords
 from bonsai.store.catalog import Listed
 from bonsai.store.rows import Filters, freshness_at
@@ -82,7 +83,7 @@ def _snippet(cache: Cache, match: Match, terms: list[str]) -> str | None:
     if "compressed" in match.fields and (entry := cache.store.get(match.entry.key)):
         text = entry.compressed
     elif "summary" in match.fields:
-        text = match.entry.title
+        text = redact(match.entry.title)
     else:
         return None
     hits = [(at, len(term)) for term in terms if (at := first_match(text, term)) is not None]
