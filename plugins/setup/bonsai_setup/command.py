@@ -64,7 +64,7 @@ class _AgentName(click.Choice[str]):
         "setup cursor --remove",
     ],
 )
-@click.argument("agent", type=_AgentName(list(AGENTS), case_sensitive=False))
+@click.argument("agent", metavar="AGENT", type=_AgentName(list(AGENTS), case_sensitive=False))
 @click.option("--global", "-g", "user", is_flag=True, help="Edit the user's files.")
 @click.option("--local", "--project", is_flag=True, help="Edit the project's files (the default).")
 @click.option("--hook", is_flag=True, help="A hook that sums up the cache as a session starts.")
@@ -75,6 +75,8 @@ class _AgentName(click.Choice[str]):
 @dry_run_option
 def setup(app: App, agent: str, user: bool, local: bool, remove: bool, **wanted: bool) -> Result:
     """Connect Bonsai to a coding agent.
+
+    AGENT is claude-code, codex, cursor, gemini, copilot or opencode.
 
     It installs or repairs the parts that you name, and leaves all else in the agent's files as it
     was. With none named, that is --hook, or --skill for an agent that has no hooks.

@@ -20,7 +20,9 @@ def put(text: str, keys: Keys, value: object) -> str:
     if isinstance(value, dict):
         # At the end, a table parts no comment from what follows it. An inline parent forbids that.
         table: Any = reduce(lambda inner, key: {key: inner}, reversed(keys), value)
-        appended = f"{text}\n{tomlkit.dumps(table)}" if text else tomlkit.dumps(table)
+        appended = tomlkit.dumps(table)
+        if text.strip():
+            appended = _ending_like(text, f"{text.rstrip()}\n\n{appended}")
         with suppress(tomllib.TOMLDecodeError):
             tomllib.loads(appended)
             return appended
@@ -33,8 +35,11 @@ def drop(text: str, keys: Keys) -> str:
     document = tomlkit.parse(text)
     del _parent(document, keys)[keys[-1]]
     edited = _with_comments(text, tomlkit.dumps(document))
-    # A last table takes with it the blank line that set it apart.
-    return edited[:-1] if edited.endswith("\n\n") and not text.endswith("\n\n") else edited
+    return _ending_like(text, edited) if edited.strip() else ""
+
+
+def _ending_like(old: str, new: str) -> str:
+    return new.rstrip() + old[len(old.rstrip()) :]
 
 
 def _parent(document: Any, keys: Keys) -> Any:

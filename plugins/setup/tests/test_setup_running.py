@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.user import SITE_HOOKS
+
 URL = "https://docs.example.com/guide"
 DNS = json.dumps({"docs.example.com": ["93.184.216.34"], "wiki.example.com": ["10.0.0.7"]})
 CONTEXT = {
@@ -152,6 +154,14 @@ def test_urls_are_picked_out_of_geminis_prompt(user):
 )
 def test_a_url_that_bonsai_refuses_goes_ahead(redirect, url):
     assert redirect.fetch(url) is None
+
+
+def test_a_resolver_that_hangs_does_not_hold_up_a_fetch(user, redirect):
+    stub = "socket.getaddrinfo = lambda *a, **k: __import__('time').sleep(60)\n"
+    (user.home / "sitecustomize.py").write_text(
+        (SITE_HOOKS / "sitecustomize.py").read_text() + stub
+    )
+    assert redirect.fetch(PYTHONPATH=str(user.home)) is None
 
 
 def test_a_fetch_goes_ahead_when_a_retry_could_not_be_remembered(user, redirect):

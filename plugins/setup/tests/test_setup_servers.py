@@ -79,7 +79,7 @@ def test_opencode_keeps_comments_and_trailing_commas(user):
         '\ufeffmodel = "a"\r\n\r\n[tui]\r\nx = 1\r\n',
         'mcp_servers.a.command = "a"\n',
         'mcp_servers = {a = {command = "a"}} # Inline.\n',
-        "# Only a comment.\n",
+        "# Only a comment, and no line end.",
     ],
 )
 def test_codex_keeps_its_toml(user, before):
