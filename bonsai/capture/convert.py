@@ -3,6 +3,7 @@
 from w3lib.encoding import html_to_unicode
 
 from bonsai.capture.html import Extraction, extract
+from bonsai.capture.html.verdicts import Verdict
 from bonsai.capture.media import kind_of, media_type, unreadable
 from bonsai.capture.records import Converter, Page, Response
 from bonsai.markdown import suspicious
@@ -26,7 +27,7 @@ def _read(response: Response, converter: Converter | None) -> Extraction:
     if kind == "pdf":
         from bonsai.capture.pdf import pdf_page
 
-        return Extraction(pdf_page(response.body, url), "content", None, None, None, None)
+        return _bare(pdf_page(response.body, url), "content")
     _, text = html_to_unicode(response.headers.get("content-type"), response.body, url=url)
     if text.count("\0", 0, 1024) > 2:
         raise unreadable(url, f"binary data sent as {media_type(response) or 'no type'}")
@@ -36,7 +37,11 @@ def _read(response: Response, converter: Converter | None) -> Extraction:
 
     text = clean(text)
     page = text_page(text, url, kind)
-    if not text.strip():
-        return Extraction(page, "empty", None, None, None, None)
-    verdict = "not_found" if says_not_found(text, kind) else "content"
+    if says_not_found(text, kind):
+        return _bare(page, "not_found")
+    return _bare(page, "content" if text.strip() else "empty")
+
+
+def _bare(page: Page, verdict: Verdict) -> Extraction:
+    """Only HTML points to other sources."""
     return Extraction(page, verdict, None, None, None, None)

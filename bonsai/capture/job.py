@@ -54,11 +54,13 @@ class Job(NamedTuple):
         if rendering is None:
             response = self._get(url)
             return accepted(self.convert(response, self.deadline))
-        response, notes = rendering
-        if parse(response.url).url != parse(url).url:
-            self._check_may_follow(response.url)
-        page = accepted(self.convert(response, self.deadline))
-        return page._replace(method="browser_fallback", notes=page.notes + notes)
+        if parse(rendering.response.url).url != parse(url).url:
+            self._check_may_follow(rendering.response.url)
+        found = self.convert(rendering.response, self.deadline)
+        # An app's short page still looks like a shell once its scripts have run.
+        is_short = found.verdict == "shell" and rendering.has_loaded and found.page.markdown.strip()
+        page = found.page if is_short else accepted(found)
+        return page._replace(method="browser_fallback", notes=page.notes + rendering.notes)
 
     def _page(self, response: Response, stored: Response | None) -> Page:
         first = response

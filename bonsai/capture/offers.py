@@ -14,7 +14,7 @@ from bonsai.capture.media import is_llms_txt
 from bonsai.capture.records import Method, Page, Response
 from bonsai.errors import FetchError
 
-_GITHUB_FILE = re.compile(r"/([^/]+/[^/]+)/(?:blob|raw)/([^/]+/.+)")
+_GITHUB_FILE = re.compile(r"/([^/]+/[^/]+)/(?:blob|edit|raw)/([^/]+/.+)")
 _MISSES_TO_GIVE_UP = 3
 _LONG_PAGE = 2000
 

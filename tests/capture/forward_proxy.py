@@ -1,4 +1,4 @@
-"""An HTTP proxy on loopback that sends every request to one loopback port, whatever its host."""
+"""An HTTP and SOCKS proxy that sends every request to one loopback port, whatever its host."""
 
 import select
 import socket
@@ -11,12 +11,18 @@ class _Handler(BaseRequestHandler):
     def handle(self):
         client, proxy = self.request, self.server
         head = client.recv(65536)
-        proxy.heads.append(head.decode())
+        is_socks = head.startswith(b"\x05")
+        if is_socks:
+            client.sendall(b"\x05\x00")
+            head = client.recv(512)
+        proxy.heads.append(head.decode("latin-1"))
         if proxy.to is None:
             client.sendall(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
             return
         with socket.create_connection(("127.0.0.1", proxy.to.port)) as server, suppress(OSError):
-            if head.startswith(b"CONNECT"):
+            if is_socks:
+                client.sendall(b"\x05\x00\x00\x01" + bytes(6))
+            elif head.startswith(b"CONNECT"):
                 client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
             else:
                 server.sendall(head)

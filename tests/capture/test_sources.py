@@ -146,7 +146,7 @@ def test_a_github_file_is_read_raw(github, capture):
 
 def test_the_repository_stands_in_only_for_a_poor_page(web, github, capture):
     github.add("/o/r/main/a.md", MARKDOWN, type="text/plain")
-    edit = '<footer><a href="https://github.com/o/r/edit/main/a.md">Edit this page</a></footer>'
+    edit = '<nav><a href="https://github.com/o/r/edit/main/a.md">Edit this page</a></nav>'
     assert capture(web.add("/good", page() + edit)).method == "static_fetch"
     assert github.requests == []
     found = capture(web.add("/poor", f"<title>Widgets</title><main></main>{edit}"))

@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import closing
+from typing import NamedTuple
 
 from bonsai import debug
 from bonsai.capture.address import parse, shown
@@ -29,8 +30,11 @@ _LOADS_PER_PAGE = 5
 """Scripts and data may come to this many times the limit on the page itself."""
 
 
-Rendering = tuple[Response, tuple[str, ...]]
-"""The page's HTML, and quality notes."""
+class Rendering(NamedTuple):
+    response: Response
+    notes: tuple[str, ...]
+    has_loaded: bool
+    """The page shows text, and no sign that it is waiting for more."""
 
 
 class Renderer:
@@ -101,7 +105,9 @@ class Renderer:
             page = tab.run("snapshot", self._max_bytes + 1)
             # The page may have moved on while it was read.
             if page and _is_html(traffic, proxy) and traffic.document:
-                return self._response(page["url"], page["html"]), _notes(traffic, proxy)
+                response = self._response(page["url"], page["html"])
+                has_loaded = state["size"] > 0 and not state["placeholder"]
+                return Rendering(response, _notes(traffic, proxy), has_loaded)
 
     def _response(self, url: str, html: str) -> Response:
         body = html.encode(errors="replace")

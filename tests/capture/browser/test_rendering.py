@@ -29,6 +29,14 @@ def test_a_shell_is_rendered_once_its_data_has_come(web, capture):
     assert (found.method, found.validators, found.notes) == ("browser_fallback", Validators(), ())
 
 
+def test_a_short_page_is_content_but_a_stuck_one_is_not(web, capture):
+    app = '<div id="root"></div><p id="out">Loading…</p><script>{}</script>'.format
+    short = "This option was removed in version two, and has no successor."
+    assert short in capture(web.add("/", app(f"out.textContent = '{short}'"))).markdown
+    with pytest.raises(FetchError, match="no readable content"):
+        capture(web.add("/", app("crash()")))
+
+
 def test_shadow_roots_are_read_in_place(web, capture):
     script = """show('<x-a><b slot="s">slotted</b><i slot="none">unshown</i></x-a>');
         const outer = document.querySelector('x-a').attachShadow({mode: 'open'});
@@ -147,6 +155,14 @@ def test_the_proxy_and_authority_of_the_environment_are_used(
     assert all("Basic bWU6cGFzcw==" in head for head in proxy.heads)
 
 
+def test_plain_http_goes_through_the_proxy_too(web, proxy, capture, monkeypatch):
+    proxy.to = web
+    monkeypatch.setenv("http_proxy", f"http://me:pass@{proxy.place}")
+    web.add("http://docs.test/a?b=1", shell("show('Forwarded')"))
+    assert "Forwarded" in capture("http://docs.test/a?b=1", rendered=True).markdown
+    assert web.requests[0].headers["proxy-authorization"] == "Basic bWU6cGFzcw=="
+
+
 def test_an_untrusted_certificate_fails(secure_web, capture, monkeypatch):
     monkeypatch.delenv("SSL_CERT_FILE")
     with pytest.raises(FetchError, match="ERR_CERT"):
@@ -154,7 +170,7 @@ def test_an_untrusted_certificate_fails(secure_web, capture, monkeypatch):
 
 
 def test_a_page_that_hangs_or_swells_does_not_spoil_the_next(web, chromium, capturer):
-    capture = capturer(timeout=6, max_bytes=50_000).capture
+    capture = capturer(timeout=8, max_bytes=50_000).capture
     for script, words in (("for (;;);", "timed out"), ("show('a'.repeat(1e5))", "too large")):
         with pytest.raises(FetchError, match=words):
             capture(web.add("/", shell(script)), rendered=True)

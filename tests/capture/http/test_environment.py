@@ -25,6 +25,13 @@ def test_a_proxy_may_itself_speak_tls(secure_web, capture, monkeypatch):
     assert capture("http://docs.test/a").title == "Widgets"
 
 
+def test_a_socks_proxy_is_used(secure_web, proxy, capture, monkeypatch):
+    proxy.to = secure_web
+    monkeypatch.setenv("all_proxy", f"socks5h://{proxy.place}")
+    secure_web.add("/a")
+    assert capture("https://docs.test/a").title == "Widgets"
+
+
 def test_no_proxy_is_obeyed(web, proxy, capture, monkeypatch):
     monkeypatch.setenv("http_proxy", proxy.place)
     monkeypatch.setenv("no_proxy", "other.test, 127.0.0.1")
