@@ -10,6 +10,7 @@ from click import style
 
 from bonsai import freshness
 from bonsai.cli import terminal
+from bonsai.library.labels import NO_TOPIC as NO_TOPIC
 from bonsai.markdown.hygiene import one_line
 from bonsai.secrets import redact
 from bonsai.urls import SHORT_KEY
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 VALUE_COLUMN = 26
 NARROWEST = 20
 LONGEST_TITLE = 120
+LONGEST_LABEL = 56
 INDENT = "   "
-NO_TOPIC = "(no topic)"
 _COLOURS = {
     **dict.fromkeys(("fresh", "hit"), "green"),
     **dict.fromkeys(("stale_grace", "stale"), "yellow"),
@@ -71,10 +72,11 @@ def _labelled(label: str, value: str, indent: int, colour: str | None = None) ->
 
 
 def fields(pairs: Iterable[tuple[str, str]]) -> str:
-    """Labelled values, one a line, aligned."""
+    """Labelled values, one a line, aligned. A person is spared the empty ones."""
     rows = [(f"{label}: ", value) for label, value in pairs]
     column = VALUE_COLUMN
     if terminal.width():
+        rows = [(label, value) for label, value in rows if value]
         column = max((len(label) for label, _ in rows), default=0)
     return "\n".join(
         _labelled(label, value, column) if value else dim(label.rstrip()) for label, value in rows
@@ -97,19 +99,12 @@ def age(moment: int) -> str:
     return next((f"{span} ago" for span in spans), "just now")
 
 
-def entry(
-    number: int, listed: "Listed", *extra: tuple[str, str], full: bool, score: int = 0
-) -> str:
+def entry(number: int, listed: "Listed", *extra: tuple[str, str], score: int = 0) -> str:
     """One entry of a list, in a few lines."""
     facts = [
         ("Type", listed.artifact_type),
         ("Freshness", f"{state(listed.freshness)} ({age(listed.checked)})"),
         *([("Score", str(score))] if score else []),
-    ]
-    details = [
-        ("Tags", redact(", ".join(listed.tags))),
-        ("Capture", listed.capture_method or ""),
-        ("Notes", "; ".join(listed.quality_notes)),
     ]
     lines = [
         bold(one_line(redact(listed.title), (terminal.width() or LONGEST_TITLE) - len(INDENT))),
@@ -118,7 +113,7 @@ def entry(
     ]
     rest = [
         _fact("Source URLs", redact(", ".join(listed.source_urls)), "cyan"),
-        *(_fact(label, value) for label, value in [*(details if full else []), *extra] if value),
+        *(_fact(label, value) for label, value in extra if value),
     ]
     topic = style(redact(listed.topic), fg="magenta") if listed.topic else dim(NO_TOPIC)
     heading = f"{number}. [{topic}] {dim(f'Key: {key(listed.key)}')}"
@@ -135,6 +130,13 @@ def entries(blocks: list[str], total: int) -> str:
         return "No cached research entries found."
     found = count(total, "cached research entry", "cached research entries")
     return "\n\n".join([f"Found {found}:", *blocks])
+
+
+def brief(label: str, full_key: str, url: str) -> str:
+    """An entry in one line, or in two on a terminal."""
+    name = f"- [{one_line(redact(label), LONGEST_LABEL)}] {dim(f'Key: {key(full_key)}')}"
+    gap = "\n  " if terminal.width() else " "
+    return f"{name}{gap}({style(redact(url), fg='cyan')})"
 
 
 def section(part: "Part") -> str:

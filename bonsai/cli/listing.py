@@ -106,6 +106,20 @@ def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if full or name in Row.__required_keys__}
 
 
+def details(app: App, entry: Listed, full: bool) -> list[tuple[str, str]]:
+    """What `--full` adds for a person."""
+    if not full:
+        return []
+    return [
+        ("Tags", ", ".join(all_shown(entry.tags))),
+        ("Capture", entry.capture_method or ""),
+        ("Notes", "; ".join(entry.quality_notes)),
+        ("Fetched", entry.fetched_at or ""),
+        ("Validated", entry.validated_at or ""),
+        ("Path", path_of(app.cache, entry)),
+    ]
+
+
 def summarise(app: App, counts: dict[Freshness, int], rows: int, limit: int) -> Summary:
     total = sum(counts.values())
     again = [*_without_limit(app.args or ["list"]), "--limit", str(min(total, MAX_LIMIT))]

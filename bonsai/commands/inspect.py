@@ -11,7 +11,7 @@ from bonsai.cli.result import Result
 from bonsai.cli.shapes import all_shown, shown
 from bonsai.errors import BonsaiError, run
 from bonsai.library.anatomy import Part, metadata, parts
-from bonsai.library.cache import not_cached
+from bonsai.library.cache import Cache, not_cached
 from bonsai.library.lookup import Lookup, look_up
 from bonsai.secrets import redact
 
@@ -44,13 +44,14 @@ class MissData(InspectData):
 @click.argument("urls", nargs=-1, required=True, metavar="URL_OR_KEY...")
 def inspect(app: App, urls: tuple[str, ...]) -> Result:
     """Show an entry's metadata and sections."""
-    return each(urls, lambda url: _inspect(app, look_up(app.cache, url)))
+    cache = app.cache  # A broken config fails the call, not each row.
+    return each(urls, lambda url: _inspect(cache, look_up(cache, url)))
 
 
-def _inspect(app: App, found: Lookup) -> Result:
+def _inspect(cache: Cache, found: Lookup) -> Result:
     if found.entry is None:
-        return _miss(app, found)
-    sections = parts(app.cache, found.entry)
+        return _miss(cache, found)
+    sections = parts(cache, found.entry)
     data: InspectData = {
         **located(found),
         "status": "hit",
@@ -69,7 +70,7 @@ def _section(part: Part) -> SectionData:
     }
 
 
-def _miss(app: App, found: Lookup) -> Result:
+def _miss(cache: Cache, found: Lookup) -> Result:
     from bonsai.library.browse import citing
 
     url = found.url or ""
@@ -81,7 +82,7 @@ def _miss(app: App, found: Lookup) -> Result:
         "partOfExistingNote": None,
     }
     error = not_cached(url)
-    if note := citing(app.cache, url):
+    if note := citing(cache, url):
         data["partOfExistingNote"] = {
             "cacheKey": note.key,
             "artifactType": note.artifact_type,
@@ -98,7 +99,9 @@ def _text(data: InspectData, sections: Sequence[Part] = ()) -> str:
 
     blocks = [human.fields(located_fields(data))]
     if data["metadata"]:
-        fields = ((name, _plain(value)) for name, value in data["metadata"].items())
+        meta = data["metadata"]
+        hashes = {name: human.key(meta[name] or "") for name in ("cache_key", "content_hash")}
+        fields = ((name, _plain(value)) for name, value in (meta | hashes).items())
         blocks.append(f"{human.bold('--- Metadata ---')}\n{human.fields(fields)}")
     if sections:
         heading = human.bold(f"--- Sections ({len(sections)}) ---")

@@ -23,7 +23,10 @@ def list_(app: App, filters: Filters, limit: int, full: bool) -> Result:
     def text() -> str:
         from bonsai.cli import human
 
-        blocks = [human.entry(number, entry, full=full) for number, entry in enumerate(entries, 1)]
+        blocks = [
+            human.entry(number, entry, *listing.details(app, entry, full))
+            for number, entry in enumerate(entries, 1)
+        ]
         return human.entries(blocks, summary["total"])
 
     rows = [listing.row(app, entry, full) for entry in entries]

@@ -11,8 +11,6 @@ from bonsai.cli.result import Result
 from bonsai.errors import BonsaiError, ask, command_line, run
 from bonsai.library import prune as library
 from bonsai.library.prune import Candidate, Criteria, Pruned
-from bonsai.markdown.hygiene import one_line
-from bonsai.secrets import redact
 from bonsai.store.entry import PAGE_TYPES
 from bonsai.store.rows import Filters
 
@@ -125,10 +123,6 @@ def _failure(pruned: Pruned) -> BonsaiError | None:
 
 
 def _preview(candidates: list[Candidate]) -> str:
-    rows = (
-        f"- [{one_line(redact(each.label), 60)}] Key: {human.key(each.key)}"
-        f" ({redact(each.url or 'no URL')})"
-        for each in candidates
-    )
+    rows = (human.brief(each.label, each.key, each.url or "no URL") for each in candidates)
     found = human.count(len(candidates), "entry", "entries")
     return "\n".join([f"[dry-run] {found} would be deleted.", *rows])

@@ -49,14 +49,16 @@ def search(
     tips = listing.tips(summary, filters)
     if not matches and query and len(query.split()) > 1 and not match_any:
         tips = ["No page has every keyword. --match-any accepts a page that has any."]
-    return Result(rows, lambda: _text(matches, summary["total"], full), summary, tips=tips)
+    return Result(rows, lambda: _text(app, matches, summary["total"], full), summary, tips=tips)
 
 
-def _text(matches: list[Match], total: int, full: bool) -> str:
+def _text(app: App, matches: list[Match], total: int, full: bool) -> str:
     from bonsai.cli import human
 
     blocks = []
     for number, (entry, score, fields, snippet) in enumerate(matches, 1):
         facts = [("Matched", ", ".join(fields)), ("Snippet", snippet or "")]
-        blocks.append(human.entry(number, entry, *facts, full=full, score=score))
+        blocks.append(
+            human.entry(number, entry, *facts, *listing.details(app, entry, full), score=score)
+        )
     return human.entries(blocks, total)

@@ -9,7 +9,7 @@ from bonsai.cli.command import command
 from bonsai.cli.located import Located, located, located_fields
 from bonsai.cli.result import Result
 from bonsai.freshness import Freshness, Policy
-from bonsai.library.cache import not_cached
+from bonsai.library.cache import Cache, not_cached
 from bonsai.library.lookup import Action, look_up
 
 
@@ -24,11 +24,12 @@ class StatusData(Located):
 @options.bundle("policy", Policy, options.tier_option, options.ttl_option, options.max_age_option)
 def status(app: App, urls: tuple[str, ...], policy: Policy) -> Result:
     """Say what a fetch would do, without doing it."""
-    return each(urls, lambda url: _status(app, url, policy))
+    cache = app.cache  # A broken config fails the call, not each row.
+    return each(urls, lambda url: _status(cache, url, policy))
 
 
-def _status(app: App, url: str, policy: Policy) -> Result:
-    found = look_up(app.cache, url)
+def _status(cache: Cache, url: str, policy: Policy) -> Result:
+    found = look_up(cache, url)
     freshness, action = found.plan(policy)
     data: StatusData = {
         **located(found),

@@ -16,11 +16,19 @@ class Setting(NamedTuple):
     configured: bool
 
 
+def _working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError as error:
+        step = ask("Change to a folder that exists.")
+        raise BonsaiError("IO_ERROR", "The working folder has been deleted.", step) from error
+
+
 class Config:
     def __init__(
         self, warn: Callable[[str], None], *, read_only: bool, flags: Mapping[str, str]
     ) -> None:
-        self.project = folders.project(os.getcwd())
+        self.project = folders.project(_working_folder())
         self.files: dict[Scope, ConfigFile] = {
             "project": ConfigFile("project", os.path.join(self.project, folders.PROJECT_FILE)),
             "user": ConfigFile("user", os.path.join(folders.config(), "config.json")),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bonsai import freshness
 from bonsai.freshness import Freshness
 from bonsai.library.cache import Cache
+from bonsai.library.labels import NO_TOPIC
 from bonsai.markdown import tokens
 from bonsai.markdown.hygiene import one_line
 from bonsai.secrets import redact
@@ -70,6 +71,6 @@ def _render(found: Overview, rows: int, width: int) -> str:
 
 
 def _row(entry: Listed, width: int) -> str:
-    topic = one_line(redact(entry.topic or "(no topic)"), width // 3)
+    topic = one_line(redact(entry.topic or NO_TOPIC), width // 3)
     url = one_line(redact(entry.source_urls[0]) if entry.source_urls else entry.key, width)
     return f"- [{topic}] {entry.freshness} — {url}"

@@ -10,6 +10,7 @@ from bonsai.store.entry import Meta
 MAX_TOPIC = 200
 MAX_TAG = 100
 MAX_TAGS = 100
+NO_TOPIC = "(no topic)"
 GENERATED_TAGS = "auto-generated tags via keyword extraction"
 
 

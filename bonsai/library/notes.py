@@ -16,6 +16,8 @@ from bonsai.store.writer import Saved, editing
 
 MAX_BYTES = 1024 * 1024
 MAX_SOURCES = 1000
+MAX_FRONTMATTER = 16 * 1024
+"""YAML is slow to read, and a longer block is prose between two rules."""
 
 
 def check_target(url: str | None, sources: Sequence[str], labels: Labels) -> None:
@@ -110,7 +112,7 @@ def _with_own_labels(labels: Labels, text: str) -> Labels:
     # The text is kept whole either way, so what only looks like frontmatter is no error.
     with suppress(yaml.YAMLError, RecursionError, ValueError, BonsaiError):
         handler = YAMLHandler()
-        own = handler.load(handler.split(text)[0], Loader=yaml.BaseLoader)
+        own = handler.load(handler.split(text[:MAX_FRONTMATTER])[0], Loader=yaml.BaseLoader)
         fields = {str(name).lower(): own[name] for name in own} if isinstance(own, dict) else {}
         topic, tags = fields.get("topic"), fields.get("tags", [])
         tags = tags.split(",") if isinstance(tags, str) else tags

@@ -52,7 +52,7 @@ def test_colour(user, terminal, env, coloured):
 def test_a_listing_fits_the_width_and_its_short_key_can_be_typed_back(user):
     put(user, URL, "Some words around a needle. " * 40, title="A long title. " * 20, days=35)
     text = unstyle(on_terminal(user, "search", "-q", "needle", "--full").out)
-    assert max(map(len, text.splitlines())) <= 80
+    assert [line.split()[0] for line in text.splitlines() if len(line) > 80] == ["Path:"]
     assert "stale_grace (1 month ago)" in text
     assert f"Key: {key_of(URL)[:12]}\n" in text
     assert user.json("inspect", key_of(URL)[:12]).data["normalizedUrl"] == URL

@@ -84,6 +84,15 @@ def test_a_stale_page_is_checked_cheaply_and_replaced_only_if_it_changed(user, w
     conforms(user, "fetch", checked, refreshed)
 
 
+def test_the_summary_level_in_force_applies_to_a_page_already_cached(user):
+    prose = " ".join(f"Widget {number} is a pleasant thing to have around." for number in range(40))
+    user.note(url := "https://docs.test/page", text := f"# Widgets\n\n{prose}\n\n```\nx = 1\n```")
+    whole, short = user.json(url).data, user.json(url, BONSAI_SUMMARY="aggressive").data
+    assert whole["content"] == text
+    assert whole["tokenEstimate"] == short["detailedTokenEstimate"] > short["tokenEstimate"]
+    assert all(kept in short["content"] for kept in ("# Widgets", "[…]", "```\nx = 1\n```"))
+
+
 def test_max_age_really_asks_the_server(user, web):
     put(user, url := web.add("/page", CHANGED), "Old text.", days=3)
     assert outcome(user.json(url, "--max-age", "4d")) == (0, "hit", "fresh")

@@ -142,6 +142,20 @@ def test_one_mebibyte_is_the_most(user):
     fails(user.json("import", URL, "--file", "big.md"), "FILE_TOO_LARGE", 1)
 
 
+def test_a_file_that_cannot_be_read_is_an_io_error(user):
+    (user.project / "loop.md").symlink_to("loop.md")
+    fails(user.json("import", URL, "--file", "loop.md"), "IO_ERROR", 1)
+
+
+@pytest.mark.parametrize(
+    "head", ["a: [b", "- a list", "tags: {a: b}\ntopic: [c]", "[" * 50_000], ids=len
+)
+def test_what_only_looks_like_frontmatter_is_kept_as_text(user, head):
+    text = f"---\n{head}\n---\nText."
+    data = user.json("import", URL, "--stdin", stdin=text).data
+    assert (data["topic"], data["content"]) == (None, text)
+
+
 def test_a_cache_that_cannot_be_written_is_an_io_error(user):
     (user.project / ".bonsai").write_text("a file")
     fails(user.json("import", URL, "--stdin", "--storage", "project", stdin=NOTE), "IO_ERROR", 1)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bonsai.config import folders
+from tests.support.contract import fails, in_shell
 
 URL = "https://docs.test/page"
 
@@ -31,6 +32,11 @@ def test_an_existing_folder_wins_over_the_native_one(tmp_path, monkeypatch):
     assert folders.data() == str(tmp_path / "Library/Application Support/bonsai")
     (tmp_path / ".local/share/bonsai").mkdir(parents=True)
     assert folders.data() == str(tmp_path / ".local/share/bonsai")
+
+
+def test_a_deleted_working_folder_is_named_as_the_cause(user):
+    run = in_shell(user, "mkdir gone && cd gone && rmdir ../gone && bonsai list --json")
+    assert "working folder" in fails(run, "IO_ERROR", 1)["stderr"]
 
 
 def test_the_project_is_the_nearest_marked_folder_upward(user):

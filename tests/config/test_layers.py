@@ -76,6 +76,7 @@ def test_a_file_that_does_not_parse_is_an_error_that_names_it(user, content):
         write(path, content)
         run = user.json("import", URL, "--stdin", stdin="Text.", BONSAI_STORAGE="global")
         assert str(path) in fails(run, "INVALID_CONFIG")["stderr"]
+        fails(user.json("status", URL, URL), "INVALID_CONFIG")
         path.unlink()
     assert not user.cache.exists()
 
