@@ -7,9 +7,11 @@ from bonsai.capture.html.dom import (
     elements,
     holds,
     is_inside,
+    link_share,
     prepend,
     size_of,
     text_of,
+    wrap_children,
 )
 from bonsai.capture.html.generators import Generator
 
@@ -23,6 +25,7 @@ _ARTICLES = "article,[role=main],[itemprop=articleBody],.markdown-body"
 _PROSE = "p,pre,dd,td,blockquote"
 _PERIPHERY = ":is(nav,footer,aside,[role=navigation],[role=contentinfo]) :is(p,dd,td,blockquote)"
 _DOCUMENTATION = "pre,dl,code,tt,th,body>p,body>h1,body>h2,a[name]"
+_STYLED_TITLES = ":is(div,p):is([class$=title],.caption)"
 _SENTENCE = 30
 
 
@@ -97,14 +100,36 @@ def _article(body: Node) -> Node | None:
 
 
 def _adopt_title(root: Node, body: Node, title: str) -> None:
-    """Many themes set the page's heading just outside its container."""
+    """Many themes set the page's heading just outside its container, or not as a heading."""
     if holds(root, "h1"):
         return
     for heading in reversed(body.css("h1")):
-        name = text_of(heading).strip("#¶ ")
-        is_logo = holds(heading, "a[href]:not([href^='#'])") or (
-            title.endswith(name) and not title.startswith(name)
-        )
-        if name and name in title and not is_logo and not is_inside(root, heading):
-            prepend(root, heading)
+        if _is_title(heading, root, title):
+            prepend(root, _with_its_summary(heading, root))
             return
+    for node in root.css(_STYLED_TITLES)[:2]:
+        name = text_of(node)
+        if (
+            name
+            and title.endswith(name)
+            and len(name) * 2 > len(title)
+            and not holds(node, HEADINGS)
+        ):
+            wrap_children(node, "h1")
+            return
+
+
+def _is_title(heading: Node, root: Node, title: str) -> bool:
+    name = text_of(heading).strip("#¶ ")
+    if not name or is_inside(root, heading) or holds(heading, "a[href]:not([href^='#'])"):
+        return False
+    parent = heading.parent
+    is_beside = parent is not None and parent.tag != "body" and is_inside(root, parent)
+    return is_beside or title.startswith(name) or (bool(title) and name.startswith(title))
+
+
+def _with_its_summary(heading: Node, root: Node) -> Node:
+    header = heading.parent
+    if header is None or is_inside(root, header) or link_share(header) > 0.2:
+        return heading
+    return header if holds(header, "p") else heading

@@ -44,9 +44,9 @@ def extract(html: str, url: str, converter: Converter | None = None) -> Extracti
     signs = verdicts.signs_in(document)
 
     body = tree.body or document
-    rules.prepare(body)
+    setting = rules.prepare(document)
     root = container.find(body, site, facts.title)
-    in_source = rules.clean(root, site, links)
+    in_source = rules.clean(root, site, links, setting)
     blocks = Reader(links).inside(root)
     markdown = write(blocks, converter or to_markdown)
 

@@ -18,6 +18,8 @@ class Generator(NamedTuple):
     """Selects the element that holds the page's own text."""
     chrome: str = ""
     """Selects controls inside that element."""
+    entries: str = ""
+    """Selects the signatures of API entries that are neither headings nor terms."""
     route: Literal["", "file", "index"] = ""
     """Serves /a/b as /a/b.md. For /a/b/, "file" means /a/b.md and "index" means /a/b/index.md."""
 
@@ -50,6 +52,7 @@ GENERATORS = (
         content="#main-content",
         chrome=".out-of-band,.sub-heading,.notable-traits,summary.hideme,a.src,.srclink,"
         ".test-arrow,.information,a.tooltip,rustdoc-toolbar",
+        entries=".structfield[id],div.variant[id]:not(:has(h3))",
     ),
     Generator("javadoc", engine=_STATIC, chrome=".table-tabs,caption .tabEnd"),
     Generator(
@@ -58,7 +61,23 @@ GENERATORS = (
         chrome="#top,#side-nav,#nav-path,#MSearchSelectWindow,#MSearchResultsWindow,.ttc,"
         ".header .summary,address.footer",
     ),
-    Generator("", "#package-header", _STATIC, content="#content", chrome="#synopsis,a.link"),
+    Generator(
+        "",
+        "#package-header",
+        _STATIC,
+        content="#content",
+        chrome="#synopsis,a.link",
+        entries=".top>p.src",
+    ),
+    Generator("pdoc", engine=_STATIC, chrome=".view-source-button", entries="main .attr"),
+    Generator(
+        "",
+        ".method-click-advice",
+        _STATIC,
+        chrome=".method-click-advice",
+        entries=".method-heading",
+    ),
+    Generator("", ".tsd-page-title", _STATIC, content=".col-content"),
     Generator("", "#mw-content-text", content="#mw-content-text", chrome=".navbox,.noprint"),
     Generator("", "#apicontent", _STATIC, content="#apicontent"),
     Generator("", "script[src*='/_next/']", "next"),

@@ -15,6 +15,7 @@ MAX_CELLS = 1_000_000
 _FEW_TAGS = 5_000
 # The estimate runs high on sloppy markup, so it only has to keep the parser safe.
 _MAX_ESTIMATED_DEPTH = 4 * MAX_DEPTH
+_USUAL_DEPTH = 64
 _FRAMES_PER_LEVEL = 8
 
 _TAG = re.compile(
@@ -75,9 +76,15 @@ def _close_across(stack: list[str], name: str) -> None:
 
 def check_tree(root: Node) -> None:
     """Refuse a tree that is too deep, and make room to recurse through any other."""
-    if holds(root, ">".join("*" * (MAX_DEPTH + 1))):
+    if not _is_deeper(root, _USUAL_DEPTH):
+        return
+    if _is_deeper(root, MAX_DEPTH):
         raise _too_deep()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
+
+
+def _is_deeper(root: Node, depth: int) -> bool:
+    return holds(root, ">".join("*" * (depth + 1)))
 
 
 def check_cells(count: int) -> None:

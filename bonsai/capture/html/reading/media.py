@@ -3,7 +3,7 @@
 import re
 
 from bonsai.capture.html.blocks import Run
-from bonsai.capture.html.dom import Node, ancestors, attribute, class_of, text_of, words
+from bonsai.capture.html.dom import Node, ancestors, attribute, class_of, neighbour, text_of, words
 from bonsai.capture.html.links import Links
 
 TAGS = ("img", "svg", "video", "audio", "iframe", "object", "embed", "input")
@@ -32,7 +32,14 @@ def _image(node: Node, links: Links) -> Run | None:
     source = _source(node, links)
     if not source or _is_tiny(node) or _EMOJI.search(class_of(node)):
         return Run("text", alt) if alt else None
+    if not alt and _is_bullet(node):
+        return None
     return Run("image", alt, source=source)
+
+
+def _is_bullet(image: Node) -> bool:
+    after = neighbour(image, "next")
+    return after is not None and (after.is_text_node or after.tag == "a")
 
 
 def _is_tiny(node: Node) -> bool:

@@ -98,7 +98,7 @@ def _is_header(nodes: list[Node], row: Row) -> bool:
     if all(node.tag == "th" for node in filled) or (group is not None and group.tag == "thead"):
         return True
     runs = [run for cell in row for b in cell if isinstance(b, Paragraph) for run in b.runs]
-    return len(filled) > 1 and all(run.mark == "strong" for run in runs if run.text.strip())
+    return len(filled) > 1 and {run.mark for run in runs if run.text.strip()} == {"strong"}
 
 
 def _is_page_layout(grid: list[Row]) -> bool:

@@ -1,5 +1,7 @@
 """The clean-up: one rule for each kind of markup, each rewriting it as ordinary HTML."""
 
+from typing import NamedTuple
+
 from bonsai.capture.html import quality
 from bonsai.capture.html.dom import Classes, Node, remove
 from bonsai.capture.html.generators import Generator
@@ -9,9 +11,9 @@ from bonsai.capture.html.rules import (
     anchors,
     chrome,
     code,
-    grids,
     hidden,
     math,
+    roles,
     signatures,
     spacing,
     tabs,
@@ -20,27 +22,38 @@ from bonsai.capture.html.rules import (
 _NEVER_TEXT = "script:not([type^='math/tex']),style,template,noscript,noframes,title:not(svg *),rp"
 
 
-def prepare(body: Node) -> None:
+class Setting(NamedTuple):
+    """What the page's scripts and style sheets would do to its text."""
+
+    typesets_tex: bool
+    hidden_selector: str
+
+
+def prepare(document: Node) -> Setting:
     """Remove what is never read, so that it cannot sway the choice of a container."""
-    for node in body.css(_NEVER_TEXT):
+    setting = Setting(math.is_typeset_in_browser(document), hidden.by_style_sheets(document))
+    for node in document.css(_NEVER_TEXT):
         remove(node)
+    return setting
 
 
-def clean(root: Node, site: Generator, links: Links) -> quality.Source:
+def clean(root: Node, site: Generator, links: Links, setting: Setting) -> quality.Source:
     """Rewrite the container in place. Returns what it held that ought to survive."""
     for node in root.css(site.chrome) if site.chrome else ():
         remove(node)
     math.rewrite(root)
+    if setting.typesets_tex:
+        math.mark_delimited(root)
     # Code goes early: highlighters' class names would mislead the rules that follow.
     code.rewrite(root)
     classes = Classes(root)
     panels = tabs.label(root, classes)
-    hidden.drop(root, classes, panels)
+    hidden.drop(root, classes, panels, setting.hidden_selector)
     chrome.drop(root, classes, links)
+    roles.rewrite(root, classes)
     source = quality.survey(root)
-    signatures.rewrite(root, classes)
+    signatures.rewrite(root, classes, site.entries)
     anchors.rewrite(root, links)
     admonitions.rewrite(root, classes)
-    grids.rewrite(root, classes)
-    spacing.restore(classes)
+    spacing.restore(root, classes)
     return source

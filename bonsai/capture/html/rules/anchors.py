@@ -10,6 +10,7 @@ from bonsai.capture.html.dom import (
     class_of,
     create,
     first_element,
+    is_in_sentence,
     neighbour,
     prepend,
     remove,
@@ -17,17 +18,19 @@ from bonsai.capture.html.dom import (
     words,
 )
 from bonsai.capture.html.links import Links
+from bonsai.capture.html.rules import footnotes
 
 _SYMBOL = re.compile(r"[\s#¶§🔗⚓◆∞↩↑\u200b\ufe0e\ufe0f\ue000-\uf8ff]*")
 _LABEL = re.compile(r"(?:perma)?link|anchor|(?:direct |perma)?link (?:to|for) .*", re.IGNORECASE)
 _PERMALINK_CLASS = words(r"headerlink permalink (?:hash|anchor|self)-?link anchor")
 _GENERATED = re.compile(r"id-?[\d.]+|id[mp]\d+|index-\d+|fn.*|cite[-_].*|footnote.*")
+_CONTAINER = re.compile(r"(?:main|page|doc)?[-_]?(?:content|header|main)?", re.IGNORECASE)
 _WRAPPERS = 4
 
 
 def rewrite(root: Node, links: Links) -> None:
     for heading in root.css(HEADINGS):
-        heading.attrs["id"] = take_anchor(heading) or _around(heading)
+        heading.attrs["id"] = take_anchor(heading) or anchor_around(heading)
         for link in heading.css("a[href]"):
             if links.fragment(attribute(link, "href")) is not None:
                 del link.attrs["href"]
@@ -37,7 +40,11 @@ def rewrite(root: Node, links: Links) -> None:
     for link in root.css("a[href*='#']"):
         if name := links.fragment(attribute(link, "href")):
             targets.add(name)
-            _tidy_reference(link)
+            if _is_handle(link):
+                remove(link)
+            else:
+                footnotes.rewrite_mark(link)
+    footnotes.join_labels(root)
     for node in root.css("tr[id],li[id],p[id]"):
         if node.id in targets and not _GENERATED.fullmatch(node.id or ""):
             place = node.css_first("td,th,p") if node.tag == "tr" else node
@@ -64,7 +71,7 @@ def _is_permalink(link: Node, title: Node) -> bool:
     return bool(_SYMBOL.fullmatch(text) or (is_named and _LABEL.fullmatch(text)))
 
 
-def _around(heading: Node) -> str:
+def anchor_around(heading: Node) -> str:
     """The id of an empty target just before the heading, or of the section that it opens."""
     node = heading
     for _ in range(_WRAPPERS):
@@ -73,7 +80,7 @@ def _around(heading: Node) -> str:
             break
         parent = node.parent
         if parent is not None and parent.id and parent.tag in ("section", "div", "article"):
-            return "" if node.tag == "h1" and parent.tag != "section" else parent.id
+            return "" if _CONTAINER.fullmatch(parent.id) else parent.id
         if before is not None and (name := before.id or attribute(before, "name")):
             return name
         if parent is None or not parent.is_element_node:
@@ -85,19 +92,12 @@ def _around(heading: Node) -> str:
     return ""
 
 
-def _tidy_reference(link: Node) -> None:
-    """Permalinks and footnote back-links go. A footnote's mark is its number in brackets."""
+def _is_handle(link: Node) -> bool:
+    """A permalink or an arrow to the top: a link into the page with nothing to read."""
     text = link.text().strip()
-    if _SYMBOL.fullmatch(text):
-        if text and (text not in "#§" or "class" in link.attrs):
-            remove(link)
-        return
-    inner = first_element(link)
-    parent = link.parent
-    is_raised = (parent is not None and parent.tag == "sup") or (inner and inner.tag == "sup")
-    if (is_raised or "footnote" in attribute(link, "class")) and len(text) < 8:
-        link.insert_before(f"[{text.strip('[]')}]")
-        remove(link)
+    if text in ("#", "§"):
+        return "class" in link.attrs or not is_in_sentence(link)
+    return bool(_SYMBOL.fullmatch(text))
 
 
 def _mark(node: Node, name: str) -> None:

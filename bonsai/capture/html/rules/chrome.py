@@ -22,6 +22,7 @@ from bonsai.capture.html.dom import (
     words,
 )
 from bonsai.capture.html.links import Links
+from bonsai.capture.html.rules import pagers
 
 _CONTROLS = "select,textarea,datalist,[role=search],[role=tooltip],[role=toolbar],[role=menu]"
 _LANDMARKS = "nav,[role=navigation],[role=banner],[role=contentinfo],footer,[role=dialog]"
@@ -31,17 +32,14 @@ _NAVIGATION = words(
     r" masthead toolbar skip-?(?:link|to|nav) \w*lang(?:uage)?-(?:switcher|selector)"
 )
 _FURNITURE = words(
-    r"(?:site|page)?footer feedback edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
+    r"(?:site|page|nav)?footer navheader feedback edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
     r" back-to-top cookie-(?:banner|consent|notice|bar) consent-banner advert\w* carbon-?ads"
     r" (?:social-)?share-(?:buttons?|links?) newsletter search-?(?:box|bar|form|menu)"
     r" copy-?(?:button|btn|code|page|to-clipboard) md-content-button md-source-file"
-    r" viewcode-link footnote-back(?:ref)? backrefs? line-numbers-(?:wrapper|rows)"
+    r" viewcode-link footnote-back(?:ref)? backrefs line-numbers-(?:wrapper|rows)"
 )
 _ICON = tokens(r"material-(?:icons|symbols)\S* reversefootnote")
 _CONTENTS = words(r"\w*toc\d? table-of-contents on-this-page contents outline")
-_PAGER = re.compile(
-    r"(?:next|prev(?:ious)?|up)\b.{0,300}\b(?:prev(?:ious)?|next|up|home|contents)\b", re.IGNORECASE
-)
 _CONTROL_LABEL = re.compile(
     r"\W*(?:copy(?: code| page| to clipboard)?|copied|edit (?:this page|on git\w+)|back to top"
     r"|skip to (?:main )?content|was this (?:page |article )?helpful|view page source)\W*",
@@ -69,7 +67,7 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
         *filter(_is_mostly_links, [*root.css("aside,[role=complementary]"), *named(_NAVIGATION)]),
         *filter(_is_furniture, named(_FURNITURE)),
         *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
-        *filter(_is_pager, root.css("div.header,table:has(a[accesskey]),p:has(>a[accesskey])")),
+        *pagers.find(root),
         *filter(_is_date_stamp, root.css("p:last-of-type,address,div>small")),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
@@ -101,7 +99,7 @@ def _is_control(node: Node) -> bool:
     if _CONTROL_LABEL.fullmatch(text_of(node)) and not is_in_sentence(node):
         return True
     if node.tag == "a":
-        return True
+        return not any(map(str.isalnum, node.text()))
     parent = node.parent
     is_title = (
         parent is not None and parent.tag in HEADING_TAGS and size_of(parent) == size_of(node)
@@ -121,12 +119,16 @@ def _is_landmark(node: Node) -> bool:
 def _is_mostly_links(node: Node) -> bool:
     if is_in_sentence(node) or node.tag in ("span", "code", "strong", "li", "td"):
         return False
+    if "sidebar" in class_of(node) and holds(node, "nav") and not holds(node, "p"):
+        return True
     is_callout = holds(node, "[class*=admonition],[class*=callout],[class*=note],[class*=aside]")
     return link_share(node) > (0.9 if is_callout else 0.5)
 
 
 def _is_furniture(node: Node) -> bool:
     is_part = any(name in class_of(node) for name in ("card", "table", "admonition"))
+    if holds(node, HEADINGS) and not holds(node, "a,button,input"):
+        return False
     return not is_part and (size_of(node) < 2 * _BRIEF or link_share(node) > 0.5)
 
 
@@ -136,10 +138,6 @@ def _is_own_contents(node: Node, links: Links) -> bool:
     own = sum(links.fragment(reference) is not None for reference in references)
     is_list = node.tag != "a" and len(node.css(HEADINGS)) <= 1 and not holds(node, "h1")
     return is_list and own > 0.8 * len(references) and link_share(node) > 0.5
-
-
-def _is_pager(node: Node) -> bool:
-    return size_of(node) < _BRIEF and holds(node, "a") and bool(_PAGER.search(text_of(node)))
 
 
 def _is_date_stamp(node: Node) -> bool:

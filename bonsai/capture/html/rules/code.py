@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from bonsai.capture.html.dom import (
+    HEADING_TAGS,
     Node,
     ancestors,
     attribute,
@@ -15,7 +16,6 @@ from bonsai.capture.html.dom import (
     neighbour,
     remove,
     replace,
-    size_of,
     text_of,
     words,
 )
@@ -29,12 +29,15 @@ _STYLED = ":is(div,p,code)[style*=white-space],:is(div,code)[class*=whitespace-p
 _NAMED = (
     ":is(div,p):is(.code,.codeblock,.code-block,.highlight,.programlisting,.sourceCode,"
     ".literallayout,.verbatim),code:has(br,div),code[class*=language-],code.hljs,"
-    ":is(div,body,section,article,main,figure)>code:only-child,textarea[readonly]"
+    ":is(div,body,section,article,main,figure,li,dd)>code,textarea[readonly]"
 )
 _CODE_CLASS = words(r"\w*code\w* highlight\w* hljs shiki source font-mono language container")
 _KEEPS_SPACE = re.compile(r"white-?space(?::\s*|-)(?:pre(?!-line)|break-spaces)")
+_SHOWN_AS_BLOCK = re.compile(r"display:\s*block|language-|\bhljs\b")
 _MONOSPACE = re.compile(r"mono|courier|consolas|menlo", re.IGNORECASE)
 _GUTTER = words(r"line-?nos?\w* line-?numbers?\w* gutter\w* \w*-nums? lnt ln-numbers gl")
+_CONTROL = words(r"copy\w* btn button buttons")
+_HEADER = words("head header filename title caption lang language")
 _NUMBERS = re.compile(r"[\d\s]*")
 
 
@@ -59,32 +62,39 @@ def _is_in_listing(node: Node) -> bool:
 
 def _make_listing(node: Node, root: Node) -> None:
     if node.mem_id != root.mem_id and not _is_in_listing(node):
-        if node.tag != "code" and holds(node, "br") and not holds(node, "div,.line"):
+        look = f"{attribute(node, 'style')} {attribute(node, 'class')}"
+        if holds(node, "br") and not _KEEPS_SPACE.search(look) and not holds(node, ".line"):
             code_text.fold_source_lines(node)
         replace(node, pre := create(node, "pre"))
         pre.insert_child(node, move=True)
 
 
 def _is_listing(node: Node) -> bool:
-    if _is_in_listing(node) or holds(node, "pre") or is_in_sentence(node):
+    if is_in_sentence(node) or _is_in_listing(node) or holds(node, "pre"):
         return False
     if any(inner.mem_id != node.mem_id for inner in node.css("p,h1,h2,h3,h4,table,ul,dl,img")):
         return False
-    has_lines = "\n" in node.text().strip() or holds(node, "br,.line+.line,* div+div")
+    has_lines = "\n" in node.text().strip() or holds(node, "br,.line+.line,div+div>*")
     look = f"{attribute(node, 'style')} {attribute(node, 'class')}"
-    parent = node.parent
     if node.tag in ("code", "textarea"):
-        stands_alone = parent is not None and size_of(parent) == size_of(node)
-        is_inline_place = parent is not None and parent.tag in ("p", "td", "li", "dt", "a", "span")
-        if holds(node, "br") and not is_inline_place and not _KEEPS_SPACE.search(look):
-            code_text.fold_source_lines(node)
-        is_broken = holds(node, "br,code div") and parent is not None and parent.tag != "td"
-        return has_lines and (not is_inline_place or (stands_alone and is_broken))
+        return _is_code_block(node, look, has_lines or len(node.css("div")) > 1)
     if _KEEPS_SPACE.search(look):
         return bool(_MONOSPACE.search(look) or _CODE_CLASS.search(class_of(node)))
     if holds(node, ".line,.code-line,.token-line,.ec-line,.crayon-line"):
         return any(_CODE_CLASS.search(class_of(n)) for n in (node, *islice(ancestors(node), 2)))
-    return has_lines and "highlight" not in attribute(node, "class").split()[1:]
+    return has_lines or len(node.css("div")) > 2
+
+
+def _is_code_block(code: Node, look: str, has_lines: bool) -> bool:
+    parent = code.parent
+    if parent is None or parent.tag in ("td", "th", "dt", "a", *HEADING_TAGS):
+        return False
+    is_dressed = bool(_SHOWN_AS_BLOCK.search(look) or _KEEPS_SPACE.search(look))
+    if parent.tag not in ("p", "li", "dd", "span"):
+        is_written_out = has_lines and not holds(code, "a,wbr")
+        return is_written_out or bool(_SHOWN_AS_BLOCK.search(look))
+    stands_alone = neighbour(code, "prev") is None and neighbour(code, "next") is None
+    return has_lines and stands_alone and (is_dressed or holds(code, "br,div"))
 
 
 def _unwrap_gutter_table(table: Node) -> None:
@@ -92,15 +102,17 @@ def _unwrap_gutter_table(table: Node) -> None:
     first = table.css_first("td")
     if first is None or not _NUMBERS.fullmatch(first.text()):
         return
-    rows = [(elements(row)) for row in table.css("tr")]
+    rows = [(elements(row)) for row in table.css("tr:has(td)")]
     if any(len(row) != 2 or not _NUMBERS.fullmatch(row[0].text()) for row in rows):
         return
     is_named = _GUTTER.search(class_of(first)) or "data-line-number" in first.attrs
-    if not (is_named or (len(rows) == 1 and holds(first, "pre"))):
+    if not (is_named or _is_in_listing(table) or (len(rows) == 1 and holds(first, "pre"))):
         return
     if len(rows) == 1 and holds(rows[0][1], "pre"):
         remove(first)
         return
+    for caption in table.css("th,caption"):
+        table.insert_before(create(table, "p", text_of(caption)), move=True)
     pre = create(table, "pre", **{"class": attribute(table, "class")})
     for _, cell in rows:
         pre.insert_child(line := create(table, "div"), move=True)
@@ -110,6 +122,10 @@ def _unwrap_gutter_table(table: Node) -> None:
 
 def _flatten(pre: Node) -> None:
     """Several <code> children that name their languages are alternatives, not one listing."""
+    _move_out_header(pre)
+    if _is_dark_copy(pre):
+        remove(pre)
+        return
     parts = [child for child in elements(pre) if child.tag == "code"]
     if len(parts) < 2 or not all(map(languages.declared_on, parts)) or is_in_sentence(parts[0]):
         parts = [pre]
@@ -135,9 +151,35 @@ def _is_gutter(pre: Node, text: str) -> bool:
     return is_beside_code or bool(_GUTTER.search(class_of(pre)))
 
 
+def _is_dark_copy(pre: Node) -> bool:
+    """Some themes send a listing twice, once in each colour scheme."""
+    before = neighbour(pre, "prev") if "dark" in attribute(pre, "class") else None
+    return before is not None and before.tag == "pre" and text_of(before) == text_of(pre)
+
+
+def _move_out_header(pre: Node) -> None:
+    """A title bar or a control that sits inside <pre>, beside the code."""
+    children = elements(pre)
+    if len(children) < 2 or len(pre.css("code")) != 1:
+        return
+    for child in children:
+        if holds(child, "code") or not text_of(child):
+            continue
+        if child.tag == "button" or _CONTROL.search(class_of(child)):
+            remove(child)
+        elif _HEADER.search(class_of(child)) or (child.tag == "div" and holds(child, "button")):
+            pre.insert_before(child, move=True)
+
+
 def _remove_label(pre: Node, language: str) -> None:
     """The language's name, shown in a corner of the listing."""
     label = neighbour(pre, "prev")
-    is_tag = label is not None and label.tag in ("span", "div") and not holds(label, "pre,label")
-    if label is not None and is_tag and language and text_of(label).lower() == language:
-        remove(label)
+    if (
+        language
+        and label is not None
+        and label.tag in ("span", "div")
+        and not holds(label, "label")
+    ):
+        controls = "".join(button.text() for button in label.css("button"))
+        if "".join(label.text().split()).lower() == language + "".join(controls.split()).lower():
+            remove(label)

@@ -8,7 +8,7 @@ _EXTRAS = (
     "button,svg,.lineno,.linenos,.ln,.lnt,.line-number,.linenumber,.line-num,.line-numbers-rows,"
     ".react-syntax-highlighter-line-number,.hljs-ln-numbers,.gutter,.CodeMirror-gutter-wrapper,"
     "[class*=ineNumber]:empty,.boring,.sr-only,.copy-button,.copybutton,.tooltip-text,.ttc,"
-    ".twoslash-popup-container,[role=tooltip],[hidden],[style*='display:none'],"
+    ".twoslash-popup-container,[role=tooltip],a[data-nosnippet],[hidden],[style*='display:none'],"
     "[style*='display: none'],[aria-hidden=true],[style*=user-select],.select-none"
 )
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
@@ -49,8 +49,6 @@ def _trimmed(text: str) -> str:
 
 def fold_source_lines(node: Node) -> None:
     """Outside <pre>, <br> ends a line and a line break in the source does not."""
-    if "white-space" in attribute(node, "style") or not holds(node, "br"):
-        return
     for part in list(node.traverse(include_text=True)):
         if "\n" in (text := part.text_content or ""):
             folded = _SOURCE_BREAK.sub(" ", text.strip("\n") if text.strip(" \t\n") else "")

@@ -1,6 +1,7 @@
 """Removes text that no reader can get to. What a tab or a toggle reveals is content."""
 
 import re
+from collections import Counter
 
 from bonsai.capture.html.dom import (
     Classes,
@@ -30,10 +31,30 @@ _HIDING_CLASS = tokens(
 )
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table|contents)")
 _REVEALED = words(r"tabs? tab\w*pane\w* collaps\w+ accordion expand\w* toggle\w* spoiler dropdown")
+_COLOUR = re.compile(r"(?<![\w-])(?:color|background(?:-color)?)\s*:\s*([^;!]+)")
+_NAME = re.compile(r"[.#][A-Za-z_][\w-]*", re.ASCII)
+_MAX_STYLE_SHEET = 50_000
+_MAX_RULES = 50
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "href", "onclick")
 
 
-def drop(root: Node, classes: Classes, panels: set[int]) -> None:
+def by_style_sheets(document: Node) -> str:
+    """A selector for what the page's own styles hide, and mention nowhere else."""
+    css = "".join(sheet.text() for sheet in document.css("style:not([media],noscript *)"))
+    if len(css) > _MAX_STYLE_SHEET:
+        return ""
+    mentions = Counter(_NAME.findall(css))
+    names, depth, selector = [], 0, ""
+    for text, brace in re.findall(r"([^{}]*)([{}]|$)", css):
+        depth += 1 if brace == "{" else -1
+        if brace == "{":
+            selector = text.strip() if depth == 1 else ""
+        elif mentions[selector] == 1 and _is_hiding(text):
+            names.append(selector)
+    return ",".join(names[:_MAX_RULES])
+
+
+def drop(root: Node, classes: Classes, panels: set[int], styled: str) -> None:
     hidden = root.css("[hidden]:not([hidden=until-found]),[aria-hidden=true],dialog:not([open])")
     hidden += [node for node in root.css("[style]") if _is_hiding(attribute(node, "style"))]
     hidden += [
@@ -41,6 +62,9 @@ def drop(root: Node, classes: Classes, panels: set[int]) -> None:
         for node in classes.matching(_HIDING_CLASS)
         if not _SHOWN_WHEN_WIDE.search(attribute(node, "class"))
     ]
+    if styled:
+        # Scripts reveal such elements in ways that cannot be seen from here: take plain text only.
+        hidden += [node for node in root.css(styled) if not holds(node, "pre,table,h1,h2,h3")]
     hidden = [node for node in hidden if node.mem_id not in panels and node.tag != "svg"]
     if not hidden:
         return
@@ -54,6 +78,9 @@ def drop(root: Node, classes: Classes, panels: set[int]) -> None:
 
 
 def _is_hiding(style: str) -> bool:
+    colours = [colour.strip().lower() for colour in _COLOUR.findall(style)]
+    if len(colours) == 2 and colours[0] == colours[1] not in ("inherit", "initial", "unset"):
+        return True
     match = _HIDING_STYLE.search(style)
     return match is not None and not (match[0][0] in "oc" and _ANIMATED.search(style))
 

@@ -22,14 +22,15 @@ _WRAPPERS = 6
 
 
 def of(listing: Node) -> str:
-    inner = listing.css("code,pre>div,pre>textarea")[:1]
+    inner = listing.css("pre>div")[:1] + listing.css("code")[:1]
     for node in (*inner, listing):
         if name := declared_on(node) or _named_on(node):
             return _plain(name)
     for wrapper in islice(ancestors(listing), _WRAPPERS):
         if wrapper.tag in ("body", "main", "article", "section", "li"):
             break
-        if name := declared_on(wrapper):
+        is_highlighter = "highlight" in attribute(wrapper, "class")
+        if name := declared_on(wrapper) or (_named_on(wrapper) if is_highlighter else ""):
             return _plain(name)
     return ""
 

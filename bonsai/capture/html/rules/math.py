@@ -21,6 +21,7 @@ _FORMULAS = (
 )
 _DISPLAYED = ".katex-display,[display=block],[display=true],[type*=display],.formulaDsp,div.math"
 _DELIMITED = re.compile(r"(\\\(|\\\[|\$\$?)(.+?)(?:\\\)|\\\]|\$\$?)|\\begin.+", re.DOTALL)
+_IN_TEXT = re.compile(r"(\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]|\$\$[^$]+\$\$)", re.DOTALL)
 _LAYOUTS = {
     "mfrac": r"\frac{%s}{%s}",
     "mroot": r"{%s}^{1/%s}",
@@ -34,6 +35,31 @@ _LAYOUTS = {
 _JOINERS = {"mtable": r" \\ ", "mtr": " & "}
 
 
+def is_typeset_in_browser(document: Node) -> bool:
+    return holds(document, "script[src*=mathjax i],script[src*=katex i],script[type*=mathjax]")
+
+
+def mark_delimited(root: Node) -> None:
+    """TeX that is left in the text for a script to find."""
+    for node in list(root.traverse(include_text=True)):
+        pieces = _IN_TEXT.split(node.text_content or "")
+        if len(pieces) == 1 or any(up.tag in ("pre", "code", "x-tex") for up in ancestors(node)):
+            continue
+        for at, piece in enumerate(pieces):
+            match = _DELIMITED.fullmatch(piece) if at % 2 else None
+            new = _formula(root, *_undelimited(match)) if match else create(root, "span", piece)
+            node.insert_before(new, move=True)
+        remove(node)
+
+
+def _formula(near: Node, tex: str, is_displayed: bool) -> Node:
+    return create(near, "x-tex", tex.strip(), **({"display": "block"} if is_displayed else {}))
+
+
+def _undelimited(match: re.Match[str]) -> tuple[str, bool]:
+    return match[2] or match[0], match[1] not in ("\\(", "$")
+
+
 def rewrite(root: Node) -> None:
     if holds(root, "script"):
         for rendering in root.css(_RENDERINGS):
@@ -44,10 +70,7 @@ def rewrite(root: Node) -> None:
             continue
         tex, is_displayed = _source(node)
         if tex.strip():
-            formula = create(node, "x-tex", tex.strip())
-            if is_displayed or holds(node, _DISPLAYED):
-                formula.attrs["display"] = "block"
-            replace(node, formula)
+            replace(node, _formula(node, tex, is_displayed or holds(node, _DISPLAYED)))
 
 
 def _source(node: Node) -> tuple[str, bool]:
@@ -63,7 +86,7 @@ def _source(node: Node) -> tuple[str, bool]:
     image = node.css_first("img")
     text = (attribute(image, "alt") if image else node.text()).strip()
     if match := _DELIMITED.fullmatch(text):
-        return match[2] or text, match[1] not in ("\\(", "$")
+        return _undelimited(match)
     return text if image else "", False
 
 

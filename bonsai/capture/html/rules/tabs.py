@@ -1,5 +1,6 @@
 """Tab groups: every panel is kept, under the name of its tab."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from bonsai.capture.html.dom import (
@@ -10,6 +11,7 @@ from bonsai.capture.html.dom import (
     create,
     elements,
     holds,
+    neighbour,
     remove,
     text_of,
     tokens,
@@ -32,6 +34,7 @@ def label(root: Node, classes: Classes) -> set[int]:
     """Move each tab's name to its panel. Returns the panels, which count as visible."""
     panels = {node.mem_id: node for node in root.css("[role=tabpanel]") + classes.matching(_PANEL)}
     strips = {node.mem_id: node for node in root.css("[role=tablist]") + classes.matching(_STRIP)}
+    strips |= {node.mem_id: node for node in _rows_of_buttons(root)}
     by_id = {node.id: node for node in root.css("[id]")} if strips else {}
     named: set[int] = set()
     for strip in strips.values():
@@ -44,9 +47,24 @@ def label(root: Node, classes: Classes) -> set[int]:
         if pairs:
             remove(strip)
     for key, panel in panels.items():
-        if key not in named:
+        if key in named:
+            continue
+        before = neighbour(panel, "prev")
+        if before is not None and before.tag == "label":
+            _name(panel, text_of(before))
+            remove(before)
+        else:
             _name(panel, next(filter(None, (attribute(panel, a) for a in _NAME_ATTRIBUTES)), ""))
     return named | set(panels)
+
+
+def _rows_of_buttons(root: Node) -> Iterator[Node]:
+    """Tabs with no roles or telling names: a row of buttons, and a listing for each."""
+    for button in root.css("button:first-child+button"):
+        strip = button.parent
+        group = strip.parent if strip else None
+        if strip and group and len(group.css("pre")) == len(elements(strip)):
+            yield strip
 
 
 def _tabs(strip: Node, panels: dict[int, Node]) -> list[Node]:

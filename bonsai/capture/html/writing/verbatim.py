@@ -2,9 +2,12 @@
 
 import re
 
+from bonsai.capture.records import Converter
+
 TOKEN_START = "VBTM"
 """Letters, which pass unchanged even in an address. Text that has them must itself be kept."""
 
+_SEPARATOR = f"{TOKEN_START}END"
 _TOKEN = re.compile(rf"{TOKEN_START}(\d+)X")
 _LIST_MARKER = re.compile(r"[^>\s]")
 
@@ -12,14 +15,28 @@ _LIST_MARKER = re.compile(r"[^>\s]")
 class Verbatim:
     def __init__(self) -> None:
         self._kept: list[str] = []
+        self._apart: dict[int, str] = {}
 
     def keep(self, markdown: str) -> str:
         """A token to stand in the HTML. Several lines need a paragraph to themselves."""
         self._kept.append(markdown)
         return f"{TOKEN_START}{len(self._kept) - 1}X"
 
-    def restore(self, converted: str) -> str:
-        return _TOKEN.sub(self._original, converted)
+    def convert_apart(self, html: str) -> str:
+        """A token for a block that converters get right only when it is not inside another."""
+        self._apart[len(self._kept)] = html
+        return self.keep("")
+
+    def convert(self, html: str, converter: Converter) -> str:
+        """Convert the page, and all that was set apart, in one call."""
+        converted = converter(f"<p>{_SEPARATOR}</p>".join([*self._apart.values(), html]))
+        *parts, page = converted.split(_SEPARATOR)
+        for place, part in zip(self._apart, parts, strict=False):
+            self._kept[place] = self._restored(part)
+        return self._restored(page)
+
+    def _restored(self, converted: str) -> str:
+        return _TOKEN.sub(self._original, converted.strip())
 
     def _original(self, token: re.Match[str]) -> str:
         kept = self._kept[int(token[1])]

@@ -30,8 +30,7 @@ _LIST_END = Divider("<!-- -->")
 
 def write(blocks: list[Block], converter: Converter) -> str:
     writer = _Writer(blocks)
-    converted = converter(writer.blocks(blocks))
-    return writer.verbatim.restore(converted).strip("\n")
+    return writer.verbatim.convert(writer.blocks(blocks), converter)
 
 
 def _slug(heading: Heading) -> str:
@@ -63,18 +62,23 @@ class _Writer:
             case Formula(tex):
                 return self._kept(f"$${' '.join(tex.split())}$$")
             case Quote():
-                return f"<blockquote>{self.blocks(block.blocks)}</blockquote>"
+                return self._apart(f"<blockquote>{self.blocks(block.blocks)}</blockquote>")
             case Items(items, start):
                 inner = "".join([f"<li>{self._item(item)}</li>" for item in items])
                 return f"<ul>{inner}</ul>" if start is None else f'<ol start="{start}">{inner}</ol>'
             case Table(rows):
                 body = "".join([self._row(row, "td") for row in rows[1:]])
-                return f"<table><thead>{self._row(rows[0], 'th')}</thead>{body}</table>"
+                return self._apart(
+                    f"<table><thead>{self._row(rows[0], 'th')}</thead>{body}</table>"
+                )
             case Divider(markdown):
                 return self._kept(markdown)
 
     def _kept(self, markdown: str) -> str:
         return f"<p>{self.verbatim.keep(markdown)}</p>"
+
+    def _apart(self, html: str) -> str:
+        return f"<p>{self.verbatim.convert_apart(html)}</p>"
 
     def _heading(self, heading: Heading) -> str:
         runs = [run._replace(mark="") if run.mark == "strong" else run for run in heading.runs]

@@ -1,6 +1,18 @@
-"""Tables that are built from other elements, by ARIA roles or as a CSS grid."""
+"""Headings and tables that are built from other elements, by ARIA roles or as a CSS grid."""
 
-from bonsai.capture.html.dom import Classes, Node, attribute, create, elements, replace, tokens
+from bonsai.capture.html.dom import (
+    HEADING_TAGS,
+    HEADINGS,
+    Classes,
+    Node,
+    attribute,
+    create,
+    elements,
+    holds,
+    replace,
+    tokens,
+    wrap_children,
+)
 
 _CELLS = "[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]"
 _GRID = tokens("summary-table")
@@ -8,6 +20,11 @@ _HEADER = "table-header"
 
 
 def rewrite(root: Node, classes: Classes) -> None:
+    for heading in root.css("[role=heading]"):
+        if not holds(heading, HEADINGS):
+            level = attribute(heading, "aria-level")
+            tag = f"h{level}" if f"h{level}" in HEADING_TAGS else "h2"
+            wrap_children(heading, tag)
     for grid in reversed(root.css(":is([role=table],[role=grid]):not(table)")):
         rows = [row.css(_CELLS) for row in grid.css("[role=row]")]
         if any(rows) and grid.mem_id != root.mem_id:
