@@ -21,13 +21,19 @@ def continuation(again: Sequence[str], offset: int) -> str:
     return command_line(*again[:at], "--offset", str(offset), *again[at:])
 
 
-def footer(omitted: str, again: Sequence[str], offset: int, room: int) -> str:
-    """The fullest way to say what was left out that leaves most of the room to the text."""
-    full = f"[… {omitted}. Continue: {continuation(again, offset)}]"
-    if length(full) <= room // 2:
-        return full
-    short = f"[… {omitted}. Add --offset {offset}]"
-    return short if length(short) <= room // 2 else f"[… --offset {offset}]"
+def footer(omitted: str, again: Sequence[str], offset: int, room: int, within: str = "") -> str:
+    """The fullest way to say what was left out that leaves most of the room to the text.
+
+    `within` is a footer for which room was kept, before the numbers were known.
+    """
+    longest = length(within) or room // 2
+    for line in (
+        f"[… {omitted}. Continue: {continuation(again, offset)}]",
+        f"[… {omitted}. Add --offset {offset}]",
+    ):
+        if length(line) <= longest:
+            return line
+    return f"[… --offset {offset}]"
 
 
 def clip(text: str, room: int) -> str:

@@ -21,9 +21,8 @@ def page(text: str, tokens: int | None, offset: int, again: Sequence[str]) -> Re
     piece = _fitting(text, offset, room - length(widest) - 2)
     offset += len(piece.text)
     omitted = _more(text[offset:])
-    footer = budget.footer(omitted, again, offset, room)
-    content = f"{piece.framed}\n\n{footer if length(footer) <= length(widest) else widest}"
-    return Reading(content, budget.continuation(again, offset), omitted)
+    footer = budget.footer(omitted, again, offset, room, within=widest)
+    return Reading(f"{piece.framed}\n\n{footer}", budget.continuation(again, offset), omitted)
 
 
 def _more(text: str) -> str:

@@ -10,9 +10,10 @@ from bonsai.freshness import Freshness
 from bonsai.library.browse import warn_of_damage
 from bonsai.library.cache import Cache
 from bonsai.library.citation import citation, warn_if_suspicious
-from bonsai.library.retrieval.answer import answer
+from bonsai.library.retrieval.answer import Request, answer
 from bonsai.library.retrieval.question import all_terms, wants
-from bonsai.library.retrieval.ranking import Hit, rank, relevant
+from bonsai.library.retrieval.ranking import Hit
+from bonsai.library.retrieval.relevance import Findings, findings
 from bonsai.library.selection import QUERY_BUDGET, Reading
 from bonsai.store import catalog, passages
 from bonsai.store.catalog import Listed
@@ -44,24 +45,25 @@ def query(cache: Cache, question: str, filters: Filters, budget: int, offset: in
         raise BonsaiError("MISSING_ARGUMENT", "The question is blank.", ask("Give some keywords."))
     asked = wants(question)
 
-    def look(db: Connection) -> tuple[list[Hit], list[Listed]]:
+    def look(db: Connection) -> tuple[Findings, list[Listed]]:
         warn_of_damage(cache, db)
         now = freshness.now()
         corpus = passages.corpus(db, all_terms(asked))
-        found = passages.shortlist(db, all_terms(asked), corpus, filters.where(now), MOST_PASSAGES)
-        hits = relevant(rank(asked, found, corpus))
-        rows = [hit.candidate.id >> passages.ENTRY_SHIFT for hit in hits]
-        return hits, catalog.by_id(db, rows, now)
+        own = [want.term for want in asked]
+        shortlist = passages.shortlist(db, own, corpus, filters.where(now), MOST_PASSAGES)
+        found = findings(asked, shortlist, corpus)
+        return found, catalog.by_id(db, [hit.candidate.row for hit in found.hits], now)
 
-    hits, entries = cache.ask(passages.PASSAGES, look)
-    sources = {hit.candidate.id: _source(hit, e) for hit, e in zip(hits, entries, strict=True)}
+    found, entries = cache.ask(passages.PASSAGES, look)
+    sources = {h.candidate.id: _source(h, e) for h, e in zip(found.hits, entries, strict=True)}
 
     def cite(hit: Hit) -> str:
         source = sources[hit.candidate.id]
         return f"{source.citation} ({source.entry.freshness})"
 
     again = _arguments(question, filters, budget)
-    reading, shown = answer(hits, asked, cite, budget, offset, again)
+    request = Request(asked, budget, offset, again, "Nothing relevant is cached.")
+    reading, shown = answer(found, request, cite)
     used = [sources[hit.candidate.id] for hit in shown]
     for entry in {source.entry.id: source.entry for source in used}.values():
         warn_if_suspicious(cache, citation(entry.url, entry.key), entry.quality_notes)

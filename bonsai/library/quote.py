@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bonsai.errors import BonsaiError, ask
 from bonsai.library.cache import Cache
 from bonsai.library.citation import citation
-from bonsai.library.retrieval.in_page import rank_page
+from bonsai.library.retrieval.in_page import survey
 from bonsai.library.retrieval.question import wants
+from bonsai.library.retrieval.ranking import rank
 from bonsai.library.show import split_anchor
 from bonsai.markdown import wording
 from bonsai.markdown.markup import apply, markup
@@ -55,10 +56,11 @@ def verify_quote(cache: Cache, target: str, quote: str) -> Verdict:
     for scope in (cited, parts):
         if (number := _holding(quote, [part for _, part in scope])) is not None:
             return _found(entry, scope[number][0])
-    hits = rank_page(entry, passages(text, outline, edits), wants(quote))
+    asked = wants(quote)
+    hits = rank(asked, *survey(entry, passages(text, outline, edits), asked))
     if not hits:
         return Verdict(entry, False, "", ())
-    closest = max(hits, key=lambda hit: hit.coverage).candidate.passage
+    closest = max(hits, key=lambda hit: hit.signs.coverage).candidate.passage
     return Verdict(entry, False, closest.anchor, closest.path, closest.piece.framed)
 
 

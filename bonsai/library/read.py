@@ -74,10 +74,11 @@ def _passages(
     selection: Selection,
     command: list[str],
 ) -> Reading:
-    from bonsai.library.retrieval.answer import answer
-    from bonsai.library.retrieval.in_page import rank_page
+    from bonsai.library.retrieval.answer import Request, answer
+    from bonsai.library.retrieval.in_page import survey
     from bonsai.library.retrieval.question import wants
-    from bonsai.library.retrieval.ranking import Hit, relevant
+    from bonsai.library.retrieval.ranking import Hit
+    from bonsai.library.retrieval.relevance import findings
     from bonsai.markdown.passages import passages
 
     def cite(hit: Hit) -> str:
@@ -87,7 +88,7 @@ def _passages(
     asked = wants(selection.query or "")
     found = passages(entry.detailed, outline, edits)
     wanted = (passage for passage in found if scope is None or passage.anchor in scope)
-    if not (hits := relevant(rank_page(entry, wanted, asked))):
-        return Reading("No passage matches. Try --outline.")
     budget = selection.budget or QUERY_BUDGET
-    return answer(hits, asked, cite, budget, selection.offset, command).reading
+    request = Request(asked, budget, selection.offset, command, "No passage matches.")
+    # Whoever chose this page expects the answer to be on it.
+    return answer(findings(asked, *survey(entry, wanted, asked), doubt=0.5), request, cite).reading

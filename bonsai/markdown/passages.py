@@ -7,7 +7,7 @@ from bonsai.markdown.markup import Edit, apply
 from bonsai.markdown.pieces import pieces
 from bonsai.markdown.sections import ENTRY_LEVEL, Section
 
-SIZE = 600
+SIZE = 550
 _LONGEST_PIECE = 900
 _LONGEST_WHOLE = 1500
 # Every passage carries its path, so a path must stay small.

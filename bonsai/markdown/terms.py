@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 LONGEST = 48
+STOP = "."
+"""Stands among the terms where a sentence, list item or cell ends."""
 
 _NAME = re.compile(r"((?<![\w-])(?:--?|__))?([^\W_]++(?:(?:[-_.]++|::)[^\W_]++)*+)(\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
@@ -20,6 +22,12 @@ ise ised ising ion ions ment ments able ably ability ally ly ency encies ence en
 ings ed ied ies es e y s
 """
 _SUFFIXES = frozenset(_ENDINGS.split())
+_FORMS = """
+built build broken break caught catch children child chosen choose found find
+held hold hidden hide ids id indices index kept keep lost lose made make ran run sent send
+shown show thrown throw tried try tries try used use uses use using use written write wrote write
+"""
+_IRREGULAR = dict(zip(_FORMS.split()[::2], _FORMS.split()[1::2], strict=True))
 
 
 def terms(text: str) -> str:
@@ -29,7 +37,8 @@ def terms(text: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _joined(chunk: str) -> str:
-    return "".join(f" {term}" for term, _ in analyse(chunk))
+    joined = "".join(f" {term}" for term, _ in analyse(chunk))
+    return f"{joined} {STOP}" if chunk.endswith((".", ":", "。")) or chunk in "*-|" else joined
 
 
 def analyse(chunk: str) -> list[tuple[str, bool]]:
@@ -48,6 +57,7 @@ def analyse(chunk: str) -> list[tuple[str, bool]]:
 
 def stem(word: str) -> str:
     """An English word without its ending. It need only be the same for related words."""
+    word = _IRREGULAR.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word[:LONGEST]
     for size in range(min(len(word) - 3, 8), 0, -1):

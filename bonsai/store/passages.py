@@ -3,20 +3,22 @@
 It only narrows the cache down to some candidates. Their order is the library's business.
 """
 
-import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import prod
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bonsai.markdown.excerpt import Passage, Piece
 from bonsai.markdown.terms import terms
 from bonsai.store.entry import Entry
 from bonsai.store.sync import Facet
 
-ENTRY_SHIFT = 24
+Condition = tuple[str, list[object]]
+
+_ENTRY_SHIFT = 24
 """A passage's id is its entry's id, shifted by this, plus its place in the page."""
 MOST_SCORED = 3000
 """Scoring costs 25 times as much as matching, so each gate lets this many rows through."""
@@ -31,9 +33,10 @@ CREATE VIRTUAL TABLE terms USING fts5 (
 );
 CREATE TABLE totals AS SELECT 0 AS passages, 0 AS length
 """
+_FORGES = ("github.com", "gitlab.com", "raw.githubusercontent.com")
 _NO_PRODUCT = """
 www doc docs documentation developer developers dev api reference guide guides manual book library
-tutorial learn blog wiki help en en-us latest stable current readthedocs html
+tutorial learn blog wiki help en en-us latest stable current readthedocs html github gitlab raw
 """
 
 
@@ -53,6 +56,15 @@ class Candidate(NamedTuple):
     passage: Passage
     fields: Fields
 
+    @property
+    def row(self) -> int:
+        """Its entry's id."""
+        return self.id >> _ENTRY_SHIFT
+
+    @property
+    def section(self) -> tuple[int, str]:
+        return self.row, self.passage.anchor
+
 
 class Corpus(NamedTuple):
     """What ranking needs to know of all the passages."""
@@ -67,18 +79,21 @@ class Corpus(NamedTuple):
 def candidates(entry: Entry, found: Iterator[Passage], first_id: int = 0) -> Iterator[Candidate]:
     host, _, path = (entry.meta.url or "").partition("//")[2].partition("?")[0].partition("/")
     address = re.sub(r"/|\.\w+$", " ", path)
-    page = terms(f"{entry.title} {entry.meta.topic or ''} {address}"[:500])
+    title = entry.title[:200]
+    page = terms(f"{title} {entry.meta.topic or ''} {address}"[:500])
     product = terms(" ".join(_products(host, path)))
     for number, passage in enumerate(found, first_id):
-        heading, above = " ".join(passage.path[-1:]), " ".join(passage.path[:-1])
-        fields = terms(heading), page + terms(above), product, terms(passage.piece.text)
+        *above, heading = passage.path or [title]
+        fields = terms(heading), page + terms(" ".join(above)), product, terms(passage.piece.text)
         yield Candidate(number, passage, Fields(*(field + " " for field in fields)))
 
 
 def _products(host: str, path: str) -> Iterator[str]:
     """`nodejs.org` gives nodejs and node, and `docs.astral.sh/uv/` gives astral and uv."""
-    folders = path.split("/")[:-1]
-    for name in (*host.split(".")[:-1], *folders[:1]):
+    labels, folders = host.split("."), path.split("/")
+    # Elsewhere the first folder is a part of one product's manual, such as `config`.
+    depth = 2 if host in _FORGES else labels[0] == "docs" or host.endswith(".github.io")
+    for name in (*labels[:-1], *folders[:-1][:depth]):
         if name.lower() not in _NO_PRODUCT.split() and name[:1].isalpha():
             yield from dict.fromkeys([name, re.sub(r"(?<=\w\w)-?(js|ql|lang)$", "", name)])
 
@@ -90,7 +105,7 @@ def _add(db: Connection, row: int, entry: Entry) -> None:
 
     text = entry.detailed
     found = list(
-        candidates(entry, passages(text, sections(text), markup(text)), row << ENTRY_SHIFT)
+        candidates(entry, passages(text, sections(text), markup(text)), row << _ENTRY_SHIFT)
     )
     db.executemany(
         "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -104,7 +119,7 @@ def _add(db: Connection, row: int, entry: Entry) -> None:
 
 
 def _remove(db: Connection, row: int) -> None:
-    owned = f"rowid >= {row << ENTRY_SHIFT} AND rowid < {row + 1 << ENTRY_SHIFT}"
+    owned = f"rowid >= {row << _ENTRY_SHIFT} AND rowid < {row + 1 << _ENTRY_SHIFT}"
     size, length = db.execute(
         f"SELECT count(*), total(length(body)) FROM terms WHERE {owned}"
     ).fetchone()
@@ -117,7 +132,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = Facet("passages", 1, _SCHEMA, _add, _remove)
+PASSAGES = Facet("passages", 3, _SCHEMA, _add, _remove)
 
 
 def corpus(db: Connection, asked: Sequence[str]) -> Corpus:
@@ -128,71 +143,64 @@ def corpus(db: Connection, asked: Sequence[str]) -> Corpus:
 
 
 def shortlist(
-    db: Connection,
-    asked: Sequence[str],
-    known: Corpus,
-    where: tuple[str, list[object]],
-    limit: int,
+    db: Connection, needed: Sequence[str], known: Corpus, where: Condition, limit: int
 ) -> list[Candidate]:
-    """The best `limit` passages by plain BM25, among the entries that `where` accepts."""
-    present = sorted(filter(known.frequency.get, asked), key=known.frequency.__getitem__)
-    if not present:
+    """The best passages by plain BM25 over `known`'s terms, from entries that `where` accepts.
+
+    In a large cache, only those that pass a gate made of the `needed` terms are scored.
+    """
+    if not (present := _any([term for term, count in known.frequency.items() if count])):
         return []
+    gated = set[int]().union(*(_through(db, gate, where) for gate in _gates(needed, known)))
+    if where[1] or len(gated) < limit:
+        gated |= _through(db, present, where)
     best = (
         "SELECT rowid FROM terms WHERE terms MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
         " ORDER BY bm25(terms, 3, 1, 1, 1) LIMIT ?"
     )
-    gated = json.dumps(_gated(db, present, known, where, limit))
     rows = db.execute(
         f"SELECT passages.*, heading, context, product, body FROM ({best}) AS best"
         " CROSS JOIN passages ON id = best.rowid CROSS JOIN terms ON terms.rowid = id",
-        [_any(present), gated, limit],
+        [present, str(list(gated)), limit],
     )
-    return [
-        Candidate(id, Passage(anchor, (*path.splitlines(),), Piece(*rest[:3]), *rest[3:5]), fields)
-        for id, anchor, path, *rest in rows
-        for fields in [Fields(*rest[5:])]
-    ]
+    return [_candidate(*row) for row in rows]
 
 
-def _gated(
-    db: Connection, present: list[str], known: Corpus, where: tuple[str, list[object]], enough: int
-) -> list[int]:
-    """The ids of the passages that are worth scoring."""
+def _candidate(id: int, anchor: str, path: str, *rest: Any) -> Candidate:
+    titles = tuple(path.split("\n")) if anchor else ()
+    return Candidate(id, Passage(anchor, titles, Piece(*rest[:3]), *rest[3:5]), Fields(*rest[5:]))
+
+
+def _through(db: Connection, gate: str, where: Condition) -> set[int]:
     condition, values = where
-    allowed = f"(SELECT 1 FROM visible WHERE id = terms.rowid >> {ENTRY_SHIFT} AND {condition})"
-    if values:
-        # A filter may refuse most rows, so it is tested once for each entry.
-        allowed = f"rowid >> {ENTRY_SHIFT} IN (SELECT id FROM visible WHERE {condition})"
-    passing = f"SELECT rowid FROM terms WHERE terms MATCH ? AND {allowed} LIMIT {MOST_SCORED}"
-
-    def through(gate: str) -> set[int]:
-        return {id for (id,) in db.execute(passing, [gate, *values])}
-
-    found = set[int]().union(*map(through, _gates(present, known)))
-    if values or len(found) < enough:
-        found |= through(_any(present))
-    return list(found)
+    row = f"terms.rowid >> {_ENTRY_SHIFT}"
+    # A filter may refuse most passages, so it is tested once for each entry instead.
+    allowed = (
+        f"{row} IN (SELECT id FROM visible WHERE {condition})"
+        if values
+        else f"EXISTS (SELECT 1 FROM visible WHERE id = {row})"
+    )
+    query = f"SELECT rowid FROM terms WHERE terms MATCH ? AND {allowed} LIMIT {MOST_SCORED}"
+    return {id for (id,) in db.execute(query, [gate, *values])}
 
 
-def _gates(present: list[str], known: Corpus) -> Iterator[str]:
+def _gates(needed: Sequence[str], known: Corpus) -> Iterator[str]:
     """Queries for the passages with a rare term, or with several of the common ones."""
-    rare, postings = 0, 0
-    while rare < len(present) and (postings := postings + known.frequency[present[rare]]):
-        if postings > MOST_SCORED:
-            break
-        rare += 1
+    frequency = known.frequency.__getitem__
+    ordered = sorted(filter(frequency, needed), key=frequency)
+    split = bisect_right(list(accumulate(map(frequency, ordered))), MOST_SCORED)
+    rare, common = ordered[:split], ordered[split:]
     if rare:
-        yield _any(present[:rare])
-    common = present[rare:]
-    for size in range(2, len(common) + 1):
-        groups = list(combinations(common[: size + 2], size))
-        shares = (prod(known.frequency[term] / known.size for term in group) for group in groups)
-        if size == len(common) or sum(shares) * known.size < MOST_SCORED / 4:
-            yield " OR ".join("(" + " ".join(map(_quoted, group)) + ")" for group in groups)
-            break
-    if common and not rare:
+        yield _any(rare)
+    elif common:
         yield f"heading: {_quoted(common[0])}"
+    for size in range(min(len(common), 2) or 1, len(common) + 1):
+        groups = list(combinations(common[: size + 2], size))
+        expected = sum(prod(frequency(term) / known.size for term in group) for group in groups)
+        # Terms go together about four times as often as chance would have it.
+        if size == len(common) or 4 * expected * known.size < MOST_SCORED:
+            yield " OR ".join(f"({' '.join(map(_quoted, group))})" for group in groups)
+            return
 
 
 def _any(asked: Sequence[str]) -> str:

@@ -1,22 +1,29 @@
-"""Ranked passages as one text: grouped by section, cited, marked where cut, and within budget."""
+"""Ranked passages as one text, within the budget and with the way to the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bonsai.library import budget
+from bonsai.library.retrieval.layout import Cite, Part, render
 from bonsai.library.retrieval.question import Want, all_terms
 from bonsai.library.retrieval.ranking import Hit
+from bonsai.library.retrieval.relevance import Findings
 from bonsai.library.selection import Reading
-from bonsai.markdown.excerpt import CUT, Piece, join
+from bonsai.markdown.excerpt import Piece, join
 from bonsai.markdown.terms import terms
 from bonsai.markdown.tokens import length
-from bonsai.store.passages import ENTRY_SHIFT
 
-Cite = Callable[[Hit], str]
-"""Gives the line that says where a passage is from."""
+_LEAST_PART, _LEAST_FIRST_PART = 150, 20
 
-_LONGEST_PATH = 100
-_SMALLEST_EXCERPT = 150
+
+class Request(NamedTuple):
+    asked: list[Want]
+    budget: int
+    offset: int
+    again: list[str]
+    """The arguments that ask the same again."""
+    nothing: str
+    """What to say if nothing is relevant."""
 
 
 class Answer(NamedTuple):
@@ -24,126 +31,88 @@ class Answer(NamedTuple):
     shown: list[Hit]
 
 
-class _Shown(NamedTuple):
-    hit: Hit
-    piece: Piece
-    from_start: bool = True
-    to_end: bool = True
+def answer(found: Findings, request: Request, cite: Cite) -> Answer:
+    room = budget.room(request.budget)
+    # A passage about the rest of the question is easily taken for an answer to all of it.
+    note = f"[Not mentioned: {', '.join(found.absent)}]\n\n"
+    if not found.absent or request.offset or length(note) > room // 4:
+        note = ""
+    if found.hits[request.offset :]:
+        reading, shown = _pack(found.hits, request, cite, room - length(note))
+    else:
+        reading, shown = Reading("No more passages." if found.hits else request.nothing), []
+    return Answer(reading._replace(content=note + reading.content), shown)
 
 
-def answer(
-    hits: Sequence[Hit], asked: list[Want], cite: Cite, tokens: int, offset: int, again: list[str]
-) -> Answer:
-    """As many of `hits[offset:]` as fit. The first that does not is shown in part."""
-    room = budget.room(tokens)
-    waiting = hits[offset:]
-    if not waiting:
-        nothing = "No more passages match." if hits else "No relevant passage is cached."
-        return Answer(Reading(nothing), [])
-    shown = _fill(waiting, cite, room)
-    if len(shown) == len(waiting):
-        return _answer(shown, _render(shown, cite), None, None)
-    widest = budget.footer(_more(len(waiting)), again, len(hits), room)
-    shown = _fill(waiting, cite, space := room - length(widest) - 2)
+def _pack(hits: list[Hit], request: Request, cite: Cite, room: int) -> Answer:
+    """As many as fit, in order. The first that does not is shown in part."""
+    waiting = hits[request.offset :]
+    parts = _fill(waiting, cite, room)
+    if len(parts) == len(waiting):
+        return _answer(parts, Reading(render(parts, cite)))
+    widest = budget.footer(_more(len(waiting)), request.again, len(hits), room)
+    space = room - length(widest) - 2
+    parts = _fill(waiting, cite, space)
     # A passage that is shown in part comes again in full, unless it will never fit.
-    offset += max(len(shown), 1)
-    shown += _partial(waiting[len(shown)], asked, shown, cite, space)
-    if not shown:
-        return _answer([], "[… Raise --budget to see a passage]", _more(len(waiting)), None)
-    text = _render(shown, cite)
+    offset = request.offset + max(len(parts), 1)
+    parts += _partial(waiting[len(parts)], request.asked, parts, cite, space)
+    if not parts:
+        return Answer(Reading("[… Raise --budget for more]", None, _more(len(waiting))), [])
+    text = render(parts, cite)
     if offset == len(hits):
-        return _answer(shown, text, "the rest of the passage", None)
+        return _answer(parts, Reading(text, None, "the rest of the passage"))
     omitted = _more(len(hits) - offset)
-    text += "\n\n" + min(budget.footer(omitted, again, offset, room), widest, key=length)
-    return _answer(shown, text, omitted, budget.continuation(again, offset))
+    footer = budget.footer(omitted, request.again, offset, room, within=widest)
+    command = budget.continuation(request.again, offset)
+    return _answer(parts, Reading(f"{text}\n\n{footer}", command, omitted))
 
 
-def _answer(shown: list[_Shown], text: str, omitted: str | None, command: str | None) -> Answer:
-    hits = [each.hit for each in shown]
+def _answer(parts: list[Part], reading: Reading) -> Answer:
+    hits = [part.hit for part in parts]
     anchors = dict.fromkeys(hit.candidate.passage.anchor for hit in hits)
-    return Answer(Reading(text, command, omitted, tuple(filter(None, anchors))), hits)
+    return Answer(reading._replace(anchors=tuple(filter(None, anchors))), hits)
 
 
 def _more(count: int) -> str:
     return budget.counted(count, "more passage")
 
 
-def _fill(hits: Sequence[Hit], cite: Cite, room: int) -> list[_Shown]:
-    shown: list[_Shown] = []
-    by_section: dict[tuple[int, str], list[_Shown]] = {}
+def _fill(hits: Sequence[Hit], cite: Cite, room: int) -> list[Part]:
+    parts: list[Part] = []
+    by_section: dict[tuple[int, str], list[Part]] = {}
     used = -2
     for hit in hits:
-        group = by_section.setdefault(_section(hit), [])
-        used -= length(_render(group, cite)) if group else -2
-        group.append(_Shown(hit, hit.candidate.passage.piece))
-        used += length(_render(group, cite))
+        group = by_section.setdefault(hit.candidate.section, [])
+        used -= length(render(group, cite)) if group else -2
+        group.append(Part(hit, hit.candidate.passage.piece))
+        used += length(render(group, cite))
         if used > room:
             break
-        shown.append(group[-1])
-    return shown
+        parts.append(group[-1])
+    return parts
 
 
-def _partial(
-    hit: Hit, asked: list[Want], shown: list[_Shown], cite: Cite, room: int
-) -> list[_Shown]:
-    """The part of a passage around its best piece, as much as still fits."""
-    from bonsai.markdown.pieces import pieces
+def _partial(hit: Hit, asked: list[Want], parts: list[Part], cite: Cite, room: int) -> list[Part]:
+    """The stretch of a passage around its best piece, as long as still fits."""
 
-    def spare(part: _Shown) -> int:
-        return room - length(_render([*shown, part], cite))
+    def spare(part: Part) -> int:
+        return room - length(render([*parts, part], cite))
 
     whole = hit.candidate.passage.piece
-    space = spare(_Shown(hit, Piece("", whole.opener, whole.closer), False, False))
-    if space < (_SMALLEST_EXCERPT if shown else 20):
+    space = spare(Part(hit, Piece("", whole.opener, whole.closer), False, False))
+    if space < (_LEAST_PART if parts else _LEAST_FIRST_PART):
         return []
-    found = list(pieces(whole.opener + whole.text, space * 3 // 4, space, len(whole.opener)))
+    from bonsai.markdown.pieces import pieces
+
+    found = list(pieces(whole.opener + whole.text, space * 2 // 3, space, len(whole.opener)))
     found[-1] = found[-1]._replace(closer=whole.closer)
     wanted = set(all_terms(asked))
-    start = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
-    fitting: list[_Shown] = []
-    forward = [(start, end + 1) for end in range(start, len(found))]
-    for first, end in [*forward, *((first, len(found)) for first in reversed(range(start)))]:
-        part = _Shown(hit, join(found[first:end]), first == 0, end == len(found))
+    best = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
+    onward = [(best, end + 1) for end in range(best, len(found))]
+    fitting: list[Part] = []
+    for start, end in [*onward, *((start, len(found)) for start in reversed(range(best)))]:
+        part = Part(hit, join(found[start:end]), start == 0, end == len(found))
         if spare(part) < 0:
             break
         fitting = [part]
     return fitting
-
-
-def _section(hit: Hit) -> tuple[int, str]:
-    return hit.candidate.id >> ENTRY_SHIFT, hit.candidate.passage.anchor
-
-
-def _render(shown: list[_Shown], cite: Cite) -> str:
-    """Sections in the order of their best passages, and passages in the order of the page."""
-    groups: dict[tuple[int, str], list[_Shown]] = {}
-    for each in shown:
-        groups.setdefault(_section(each.hit), []).append(each)
-    return "\n\n".join(
-        "\n".join([*_heading(group[0].hit), cite(group[0].hit), "\n\n".join(_body(group))])
-        for group in groups.values()
-    )
-
-
-def _heading(hit: Hit) -> list[str]:
-    path = hit.candidate.passage.path
-    if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
-        path = (path[0], "…", path[-1])
-    return ["## " + " > ".join(path)] if path else []
-
-
-def _body(group: list[_Shown]) -> Iterator[str]:
-    group = sorted(group, key=lambda each: each.hit.candidate.id)
-    runs = [[group[0]]]
-    for each in group[1:]:
-        last = runs[-1][-1]
-        if last.to_end and each.from_start and each.hit.candidate.id == last.hit.candidate.id + 1:
-            runs[-1].append(each)
-        else:
-            runs.append([each])
-    for run in runs:
-        if not (run[0].from_start and run[0].hit.candidate.passage.opens):
-            yield CUT
-        yield join([each.piece for each in run]).framed
-    if not (group[-1].to_end and group[-1].hit.candidate.passage.closes):
-        yield CUT

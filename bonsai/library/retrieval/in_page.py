@@ -1,17 +1,18 @@
-"""Ranking the passages of one page, which needs no index."""
+"""The passages of one page as candidates, which needs no index."""
 
 from collections.abc import Iterator
 
 from bonsai.library.retrieval.question import Want, all_terms
-from bonsai.library.retrieval.ranking import Hit, rank
 from bonsai.markdown.excerpt import Passage
 from bonsai.store.entry import Entry
-from bonsai.store.passages import Corpus, candidates
+from bonsai.store.passages import Candidate, Corpus, candidates
 
 
-def rank_page(entry: Entry, passages: Iterator[Passage], asked: list[Want]) -> list[Hit]:
+def survey(
+    entry: Entry, passages: Iterator[Passage], asked: list[Want]
+) -> tuple[list[Candidate], Corpus]:
     found = list(candidates(entry, passages))
     texts = ["".join(candidate.fields) for candidate in found]
     frequency = {term: sum(f" {term} " in text for text in texts) for term in all_terms(asked)}
     length = sum(len(candidate.fields.body) for candidate in found)
-    return rank(asked, found, Corpus(len(found), length, frequency))
+    return found, Corpus(len(found), length, frequency)

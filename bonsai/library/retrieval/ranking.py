@@ -1,33 +1,53 @@
-"""The order of passages. `rank` is the one seam: every question goes through it."""
+"""The order of passages. `rank` is the one seam: every question goes through it.
+
+A score is a weighted sum of signs, each from 0 to 1. One point more makes a passage about three
+times as likely to be the answer.
+"""
 
 from collections.abc import Sequence
 from math import log
+from operator import mul
 from typing import NamedTuple
 
 from bonsai.library.retrieval.question import Want
+from bonsai.markdown.terms import STOP
 from bonsai.store.passages import Candidate, Corpus, Fields
 
 K1, B = 1.0, 0.6
 HEADING = 3
-"""A term in the heading counts as this many in the text."""
-CONTEXT = 0.2
-SYNONYM = 0.6
-NEIGHBOUR = 0.2
-PRODUCT = 0.3
-DEFINITION = 0.4
-OPENING = 0.05
+"""In BM25, a term in the heading counts as this many in the text."""
+SYNONYM = 0.75
 PRIOR = 100
 """Unseen passages that rarity assumes, since in a small cache every word looks common."""
-LEAST_COVERAGE = 0.3
-LEAST_SHARE = 0.5
-"""Of the best score. Anything weaker only fills the budget."""
+
+
+class Signs(NamedTuple):
+    bm25: float
+    """As a share of the best candidate's."""
+    neighbour: float
+    """The same, for the better of the passages before and after it."""
+    coverage: float
+    """The share of the question, by rarity, that the passage or its headings mention."""
+    sentence: float
+    """The share that its best sentence mentions."""
+    context: float
+    """The share that the page's title and address and the headings above mention."""
+    definition: float
+    """How nearly its heading and the question say the same thing."""
+    product: float
+    """Whether the question names what the site documents."""
+    opening: float
+
+
+WEIGHTS = Signs(
+    bm25=5, neighbour=1, coverage=5, sentence=2, context=2.5, definition=3, product=2.5, opening=0.5
+)
 
 
 class Hit(NamedTuple):
     candidate: Candidate
     score: float
-    coverage: float
-    """The share of the question, by weight, that the passage or its headings mention."""
+    signs: Signs
 
 
 Ways = list[tuple[str, float]]
@@ -36,73 +56,79 @@ Ways = list[tuple[str, float]]
 
 def rank(asked: Sequence[Want], candidates: Sequence[Candidate], corpus: Corpus) -> list[Hit]:
     """The candidates that match at all, best first."""
-    weighed = [_ways(want, corpus) for want in asked]
-    average = corpus.length / max(corpus.size, 1)
-    matches = {each.id: _match(weighed, each.fields, average) for each in candidates}
+    question = [_ways(want, share, corpus) for want, share in shares(asked, corpus)]
+    average = max(corpus.length, 1) / max(corpus.size, 1)
+    met = {each.id: _met(question, "".join(each.fields)) for each in candidates}
+    bm25 = {each.id: _bm25(met[each.id], each.fields, average) for each in candidates}
+    best = max(bm25.values(), default=0)
+    own = [ways[0] for ways in question]
     hits = []
-    for candidate in candidates:
-        score, coverage = matches[candidate.id]
-        if score:
-            beside = max(matches.get(candidate.id + step, (0, 0))[0] for step in (-1, 1))
-            score = (score + NEIGHBOUR * min(beside, score * 2)) * _boost(weighed, candidate)
-            hits.append(Hit(candidate, score, coverage))
+    for each in candidates:
+        if not (present := met[each.id]):
+            continue
+        heading, context, product, body = each.fields
+        signs = Signs(
+            bm25=bm25[each.id] / best,
+            neighbour=max(bm25.get(each.id - 1, 0), bm25.get(each.id + 1, 0)) / best,
+            coverage=sum(ways[0][1] for ways in present),
+            sentence=max(_share(present, sentence) for sentence in body.split(STOP)),
+            context=_share(present, context),
+            definition=_definition(own, heading),
+            product=any(term in product for term, _ in own),
+            opening=each.passage.opens,
+        )
+        hits.append(Hit(each, sum(map(mul, WEIGHTS, signs)), signs))
     return sorted(hits, key=lambda hit: -hit.score)
 
 
-def relevant(hits: Sequence[Hit]) -> list[Hit]:
-    """The hits worth reading: none if even the best miss the point, and no text twice."""
-    if all(hit.coverage < LEAST_COVERAGE for hit in hits):
-        return []
-    distinct: dict[tuple[str, str], Hit] = {}
-    for hit in hits:
-        if hit.score >= LEAST_SHARE * hits[0].score:
-            fields = hit.candidate.fields
-            distinct.setdefault((fields.heading, hit.candidate.passage.piece.text.strip()), hit)
-    return list(distinct.values())
+def shares(asked: Sequence[Want], corpus: Corpus) -> list[tuple[Want, float]]:
+    """How much of the question each want is."""
+    worths = [want.weight * _rarity(want.term, corpus) for want in asked]
+    return [(want, worth / sum(worths)) for want, worth in zip(asked, worths, strict=True)]
 
 
-def _ways(want: Want, corpus: Corpus) -> Ways:
-    def rarity(term: str) -> float:
-        return log((corpus.size + PRIOR) / (corpus.frequency[term] + 0.5))
-
-    own = rarity(want.term)
-    others = [(f" {s} ", SYNONYM * min(own, rarity(s))) for s in want.synonyms]
-    return [(f" {want.term} ", want.weight * own), *others]
+def _rarity(term: str, corpus: Corpus) -> float:
+    return log((corpus.size + PRIOR) / (corpus.frequency[term] + 0.5))
 
 
-def _match(weighed: list[Ways], fields: Fields, average: float) -> tuple[float, float]:
-    """BM25 over the fields together, and the coverage."""
-    heading, context, product, body = fields
-    context += product
-    everything = heading + context + body
-    dilution = 1 - B + B * len(body) / average
-    score = covered = 0.0
-    for ways in weighed:
-        best = worth_met = 0.0
+def _ways(want: Want, share: float, corpus: Corpus) -> Ways:
+    """A synonym counts for less than the word, and less again if it is more common."""
+    own = _rarity(want.term, corpus)
+    others = [
+        (f" {other} ", share * SYNONYM * min(_rarity(other, corpus) / own, 1))
+        for other in want.synonyms
+    ]
+    return [(f" {want.term} ", share), *sorted(others, key=lambda way: -way[1])]
+
+
+def _met(question: list[Ways], text: str) -> list[Ways]:
+    """The question, cut down to the terms that `text` has."""
+    return [found for ways in question if (found := [way for way in ways if way[0] in text])]
+
+
+def _share(question: list[Ways], text: str) -> float:
+    share = 0.0
+    for ways in question:
         for term, worth in ways:
-            if term in everything:
-                around = term in context
-                count = body.count(term) / dilution + HEADING * (term in heading) + around
-                best = max(best, worth * (count * (K1 + 1) / (count + K1) + CONTEXT * around))
-                worth_met = max(worth_met, worth)
-        score += best
-        covered += worth_met
-    return score, covered / _total(weighed) if score else 0
+            if term in text:
+                share += worth
+                break
+    return share
 
 
-def _boost(weighed: list[Ways], candidate: Candidate) -> float:
-    """Favour the product that is named, and the section that is about just what is asked."""
-    heading, _, product, _ = candidate.fields
-    own = [ways[0] for ways in weighed]
+def _bm25(question: list[Ways], fields: Fields, average: float) -> float:
+    heading, context, product, body = fields
+    dilution = 1 - B + B * len(body) / average
+
+    def saturated(term: str) -> float:
+        around = term in context or term in product
+        count = body.count(term) / dilution + HEADING * (term in heading) + around
+        return count / (count + K1)
+
+    return sum(max(worth * saturated(term) for term, worth in ways) for ways in question)
+
+
+def _definition(own: Ways, heading: str) -> float:
     named = [(term, worth) for term, worth in own if term in heading]
     of_heading = sum(heading.count(term) for term, _ in named) / max(heading.count(" ") - 1, 1)
-    of_question = sum(worth for _, worth in named) / _total(weighed)
-    return (
-        (1 + PRODUCT * any(term in product for term, _ in own))
-        * (1 + DEFINITION * of_heading * of_question)
-        * (1 + OPENING * candidate.passage.opens)
-    )
-
-
-def _total(weighed: list[Ways]) -> float:
-    return sum(ways[0][1] for ways in weighed)
+    return of_heading * sum(worth for _, worth in named)

@@ -1,122 +1,66 @@
-"""Words that a question and its answer use for the same thing, in writing about software."""
-
-from functools import cache
+"""Words that a question and its answer may use for the same thing, in writing about software."""
 
 from bonsai.markdown.terms import stem
 
+# One group to a line, or between bars. A phrase of two words is written as one.
 _GROUPS = """
-delete remove erase drop purge prune uninstall discard
-clean clear cleanup prune purge reset
-create make generate build
-add append insert include
-change modify update edit alter mutate
-update upgrade bump refresh
-show display print list output view see
-get retrieve fetch obtain read return
-find search locate lookup discover detect
-check verify validate test ensure
-run execute launch start invoke spawn
-call invoke
-start begin startup boot initialize
-stop terminate kill halt abort cancel quit exit shutdown
-close end finish complete
-pause suspend sleep wait delay
-disable off deactivate prevent suppress
-enable activate allow permit
-skip ignore exclude omit bypass
-avoid prevent
-hide exclude private
-set configure specify define declare
-setting option configuration config parameter flag
-argument parameter arg param
-folder directory dir
-path location
-error exception failure fail crash
-throw raise emit
-catch handle
-package library dependency module crate
-function method
-field property attribute member
-array list vector
-dictionary dict map mapping
-string text
-number integer numeric
-count number amount
-size length
-big large huge
-small little tiny
-fast quick speed performance
-slow performance
-several multiple many
-every all each
-single one
-latest newest recent new
-old older previous legacy outdated
-same identical equal duplicate
-different another other separate
-required mandatory require need
-missing absent undefined
-limit maximum max restrict cap
-minimum min
-send transmit emit
-reply response respond
-request call
-endpoint route
-url address link
-host hostname machine server
-login authenticate authentication auth signin credential
-password secret credential token
-permission privilege access
-secure safe security
-ssl tls https certificate cert
-env environment
-variable var
-app application program
-binary executable
-command cli
-terminal console tty shell
-repo repository
-monorepo workspace
-doc documentation
-database db
-memory ram
-disk drive storage filesystem
-save store persist write keep
-copy clone duplicate
-move rename migrate
-replace override overwrite substitute swap
-convert transform turn cast
-combine merge join concatenate
-split separate divide
-sort order sequence
-choose select pick
-parallel concurrent simultaneous
-async asynchronous
-sync synchronous blocking
-subprocess child
-listener handler callback hook
-retry attempt
-repeat loop iterate
-mock fake stub
-publish release
-download fetch pull
-upload push
-pin lock freeze
-compress gzip zip
-color colour
-license licence
-behavior behaviour
-automatic auto
-temporary temp tmp
-info information detail
+delete remove erase drop purge prune uninstall discard destroy getrid wipe throwaway
+clean clear cleanup prune purge reset | create make generate build produce
+add append insert include attach | change modify update edit alter mutate tweak adjust
+update upgrade bump refresh | show display print list output view see
+get retrieve fetch obtain read return grab | find search locate lookup discover detect
+findout figureout determine detect inspect | check verify validate test ensure makesure
+run execute launch start invoke spawn | call invoke | start begin startup boot initialize spinup
+stop terminate kill halt abort cancel quit exit shutdown | close end finish complete done
+pause suspend sleep wait delay | resume continue restart | restart reload reboot
+disable off deactivate prevent suppress turnoff switchoff optout silence
+enable activate allow permit turnon switchon optin let | skip ignore exclude omit bypass leaveout
+avoid prevent | forbid disallow deny reject refuse block prohibit | hide exclude private
+set configure specify define declare customize setup | setting option configuration config flag
+argument parameter arg param option | folder directory dir | path location
+error exception failure fail crash complain | bug issue problem | throw raise emit | catch handle
+trigger fire emit cause | package library dependency module crate | function method
+field property attribute member | array list vector | dictionary dict map mapping | string text
+number integer numeric | count number amount | size length | big large huge | small little tiny
+fast faster quick speed performance speedup optimize efficient | slow performance expensive
+several multiple many | every all each | whole entire full | single one | part portion subset
+latest newest recent new newer | old older previous legacy outdated earlier stale
+deprecated obsolete legacy | same identical equal duplicate | different another other separate
+required mandatory require need | missing absent undefined | empty blank | unused unneeded orphan
+limit maximum max restrict cap constrain | minimum min | reduce shrink decrease minimize
+increase grow raise | send transmit emit | receive incoming accept | reply response respond
+endpoint route | url address link | host hostname machine server | machine computer system
+login authenticate authentication auth signin credential | logout signout | user account
+password secret credential token sensitive | permission privilege access | root admin superuser
+secure safe security | ssl tls https certificate cert | encrypt cipher | hash digest checksum
+env environment | variable var | app application program | binary executable | command cli
+terminal console tty shell | repo repository | monorepo workspace | doc documentation
+database db | memory ram | disk drive storage filesystem | cpu core processor
+save store persist write keep | keep preserve retain | copy clone duplicate
+move rename migrate | replace override overwrite substitute swap | convert transform turn cast
+combine merge join concatenate | split separate divide | sort order sequence | choose select pick
+undo revert rollback restore | parallel concurrent simultaneous | async asynchronous
+sync synchronous blocking | subprocess child | listener handler callback hook
+watch listen monitor observe subscribe notify track | retry attempt try | repeat loop iterate
+mock fake stub | publish release | deploy ship production | download fetch pull | upload push
+pin lock freeze | compress gzip zip | extract unpack unzip decompress | parse decode deserialize
+serialize encode stringify | expose export public | import load | plugin extension addon
+body payload | frontend client browser | backend server | background detach daemon
+connect reach communicate talk | disconnect detach | share common reuse | own custom
+specific particular certain given | exact precise | nested recursive inner | transitive indirect
+default fallback | precedence priority | conflict clash collision | match pattern wildcard glob
+regex regexp | compare comparison difference diff | calculate compute measure
+time duration timestamp | timeout deadline expire | state status | kind type | label tag
+id identifier | item element entry | example sample | debug troubleshoot diagnose
+immutable readonly constant | automatic auto | temporary temp tmp | permanent persistent
+info information detail metadata | compatible support | dev development | prod production
+js javascript | ts typescript | mac macos | char character | signature sign
+color colour | license licence | behavior behaviour
 """
 
 
-@cache
-def _groups() -> list[list[str]]:
-    return [[*map(stem, line.split())] for line in _GROUPS.splitlines()]
-
-
 def synonyms(term: str) -> list[str]:
-    others = (other for group in _groups() if term in group for other in group if other != term)
-    return list(dict.fromkeys(others))
+    """The other terms of each group that has this one."""
+    likely = (group for group in _GROUPS.replace("|", "\n").splitlines() if term[:4] in group)
+    groups = ([*map(stem, group.split())] for group in likely)
+    return [*dict.fromkeys(s for group in groups if term in group for s in group if s != term)]

@@ -1,0 +1,59 @@
+"""How passages are written out: under their headings and source, and marked where cut."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from bonsai.library.retrieval.ranking import Hit
+from bonsai.markdown.excerpt import CUT, Piece, join
+
+Cite = Callable[[Hit], str]
+"""Gives the line that says where a passage is from."""
+
+_LONGEST_PATH = 100
+
+
+class Part(NamedTuple):
+    """A passage, or a stretch of it."""
+
+    hit: Hit
+    piece: Piece
+    from_start: bool = True
+    to_end: bool = True
+
+
+def render(parts: list[Part], cite: Cite) -> str:
+    """Sections in the order of their best passages, and passages in the order of the page."""
+    groups: dict[tuple[int, str], list[Part]] = {}
+    for part in parts:
+        groups.setdefault(part.hit.candidate.section, []).append(part)
+    return "\n\n".join(
+        "\n".join([*_heading(group[0].hit), cite(group[0].hit), "\n\n".join(_body(group))])
+        for group in groups.values()
+    )
+
+
+def _heading(hit: Hit) -> list[str]:
+    path = hit.candidate.passage.path
+    if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
+        path = (path[0], "…", path[-1])
+    return ["## " + " > ".join(path)] if path else []
+
+
+def _body(group: list[Part]) -> Iterator[str]:
+    runs: list[list[Part]] = []
+    for part in sorted(group, key=lambda part: part.hit.candidate.id):
+        if not (runs and _follows(part, runs[-1][-1])):
+            runs.append([])
+        runs[-1].append(part)
+    for run in runs:
+        if not (run[0].from_start and run[0].hit.candidate.passage.opens):
+            yield CUT
+        yield join([part.piece for part in run]).framed
+    last = runs[-1][-1]
+    if not (last.to_end and last.hit.candidate.passage.closes):
+        yield CUT
+
+
+def _follows(part: Part, before: Part) -> bool:
+    adjacent = part.hit.candidate.id == before.hit.candidate.id + 1
+    return adjacent and before.to_end and part.from_start
