@@ -4,8 +4,9 @@ from bonsai.library.cache import Cache
 from bonsai.store.catalog import CATALOG
 from bonsai.store.index import Index
 from bonsai.store.keywords import KEYWORDS
+from bonsai.store.passages import PASSAGES
 
 
 def indexes(cache: Cache) -> list[Index]:
-    facets = CATALOG, KEYWORDS
+    facets = CATALOG, KEYWORDS, PASSAGES
     return [Index(cache.store, facet, cache.reporter.progress) for facet in facets]

@@ -62,8 +62,11 @@ def test_prune_and_doctor_clear_what_a_killed_write_left(user):
     user.note(URL, "First version.")
     user.note("https://docs.test/other", "Other.")
     for args in (["doctor", "--fix"], ["prune", "--url", "*/other", "--yes"]):
-        failing(user, "kill", 2, "import", "https://docs.test/new", "--stdin", stdin="Never.")
-        assert list(user.cache.glob("*.tmp*"))
+        for step in count(1):
+            run = failing(user, "kill", step, "import", URL, "--stdin", stdin="First version.")
+            assert run.code == -9
+            if list(user.cache.glob("*.tmp*")):
+                break
         assert user.run(*args).code == 0
         assert not list(user.cache.glob("*.tmp*"))
 

@@ -158,7 +158,7 @@ def test_a_fetch_sets_a_damaged_file_aside(user, web):
     user.cache.mkdir(parents=True)
     (user.cache / f"{key_of(url)}.md").write_text("half a file")
     assert user.json(url).data["cache"]["status"] == "miss"
-    assert [data for data, _ in user.files(user.data / "local").values()] == [b"half a file"]
+    assert [data for data, _ in user.files(user.data / "local/global/damaged").values()] == [b"half a file"]
 
 
 def test_a_newer_format_is_refused_and_never_replaced(user, web):
