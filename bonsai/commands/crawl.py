@@ -6,7 +6,7 @@ from bonsai.cli import failed, human, options
 from bonsai.cli.app import App
 from bonsai.cli.command import command
 from bonsai.cli.result import Result
-from bonsai.errors import command_line
+from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.library.crawl.plan import LIMIT, Crawled, Plan
 from bonsai.library.labels import Labels
 from bonsai.secrets import redact
@@ -40,6 +40,14 @@ class CrawlData(TypedDict):
     urls: NotRequired[list[str]]
 
 
+def _limit(ctx: click.Context, option: click.Parameter, text: str) -> int:
+    try:
+        return int(click.IntRange(1, MAX_LIMIT)(text, option, ctx))
+    except click.BadParameter as error:
+        step = ask(f"Give --limit a whole number from 1 to {MAX_LIMIT}.")
+        raise BonsaiError("INVALID_LIMIT", f"--limit: {error.message}", step) from error
+
+
 @command(
     output=CrawlData,
     examples=[
@@ -53,8 +61,8 @@ class CrawlData(TypedDict):
     Plan,
     click.option(
         "--limit",
-        type=click.IntRange(1, MAX_LIMIT),
-        default=LIMIT,
+        default=str(LIMIT),
+        callback=_limit,
         metavar="N",
         help=f"Stop at this many pages. The default is {LIMIT}.",
     ),

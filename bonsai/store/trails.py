@@ -5,6 +5,7 @@ one for each other URL that led to the same page. A lost trail costs one downloa
 """
 
 import json
+import os
 import shutil
 import zlib
 from contextlib import suppress
@@ -49,9 +50,16 @@ def write(root: Root, entry: Entry, key: str, trail: Trail) -> None:
     # Most sites repeat their whole navigation on every page.
     packed = zlib.compress(json.dumps([entry.meta.content_hash, *trail]).encode(), 1)
     with suppress(OSError):
-        files.write(root.kept("trails", entry.key, key), packed, private=True)
+        files.make_folder(root.kept("trails", entry.key), private=True)
+        # No wait for the disk: a torn trail fails its checksum, and so counts as lost.
+        with open(root.kept("trails", entry.key, key), "wb", opener=_private) as file:
+            file.write(packed)
         if key != entry.key:
             files.write(root.kept("aliases", key), entry.key.encode(), private=True)
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def alias(root: Root, key: str) -> str | None:

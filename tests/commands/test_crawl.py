@@ -51,6 +51,27 @@ def test_finds_unlinked_pages_in_llms_txt_and_sitemaps(user, web):
     assert stored(user.cache).keys() == {f"/docs/{name}" for name in names}
 
 
+def test_sitemaps_without_end_or_out_of_reach_are_named_and_passed_over(user, web):
+    web.add("/robots.txt", "Sitemap: http://inner.test/map.xml\nSitemap: /0.xml")
+    for n in range(100):
+        web.add(f"/{n}.xml", sitemap("sitemap", f"{web.origin}/{n + 1}.xml"))
+    done = user.run("crawl", publish(web, {"/": []}), TEST_DNS='{"inner.test": ["127.0.0.2"]}')
+    assert (done.code, len(web.requests) < 60) == (0, True)
+    assert "Only 50 sitemaps" in done.err
+    assert "Skipped the sitemap http://inner.test/map.xml" in done.err
+
+
+def test_pages_are_as_far_apart_as_crawl_delay_asks(user, web):
+    web.add("/robots.txt", "User-agent: *\nCrawl-delay: 60")
+    start = publish(web, {"/": ["a"], "/a": []})
+    with user.start("crawl", start) as process:
+        while "/sitemap.xml" not in web.paths and process.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.5)
+        process.kill()
+    assert downloads(web) == ["/", "/robots.txt"]
+
+
 @pytest.mark.parametrize("start", ["/docs/", "/docs/sitemap.xml"])
 def test_needs_no_page_at_the_start_if_a_sitemap_lists_some(user, web, start):
     listed = publish(web, {"/docs/a": []})
@@ -217,6 +238,11 @@ def test_a_dry_run_names_the_pages_and_writes_nothing(user, web, flag):
     web.add("/b", redirect("/a"))
     data = user.json("crawl", start, flag).data
     assert (data["dryRun"], data["urls"], user.files()) == (True, [start, f"{start}a"], {})
+
+
+@pytest.mark.parametrize("limit", ["0", "many", "100001"])
+def test_a_bad_limit_is_refused(user, web, limit):
+    assert user.json("crawl", web.origin, "--limit", limit).failure == (2, "INVALID_LIMIT")
 
 
 def test_fails_when_nothing_can_be_stored(user, web):

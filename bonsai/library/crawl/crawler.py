@@ -9,11 +9,12 @@ from bonsai import freshness, urls
 from bonsai.capture.failures import Declined
 from bonsai.errors import BonsaiError, ask
 from bonsai.library.cache import Cache
+from bonsai.library.crawl import sitemap
 from bonsai.library.crawl.frontier import Frontier, Lead
 from bonsai.library.crawl.plan import Crawled, Plan
 from bonsai.library.crawl.robots import Robots
 from bonsai.library.crawl.scope import Scope, around, is_markdown, is_same_site, untracked
-from bonsai.library.crawl.seeds import seeds
+from bonsai.library.crawl.seeds import Seeds
 from bonsai.library.crawl.shelf import Shelf
 from bonsai.library.crawl.visitor import Disallowed, Visit, Visitor
 from bonsai.library.download import Downloader
@@ -40,7 +41,8 @@ def crawl(cache: Cache, typed: str, plan: Plan, labels: Labels) -> Crawled:
         landed, links = (first.trail.url, first.trail.links) if first.trail else (start, ())
         scope = around(start, landed, links)._replace(include=plan.include, exclude=plan.exclude)
         crawler = _Crawler(Shelf(cache, request), visitor, scope, plan, advance)
-        crawled = crawler.run(first, seeds(downloader.capturer, robots, scope, start))
+        seeds = Seeds(downloader.capturer, robots, scope, cache.reporter.warn)
+        crawled = crawler.run(first, seeds.links(start))
     if first.error and not crawled.pages:
         raise first.error
     if not crawled.pages and not crawled.failures:
@@ -94,9 +96,9 @@ class _Crawler:
         done: Future[Visit] = Future()
         done.set_result(first)
         # A sitemap that was given as the start is no page, and is read with the others.
-        if not first.url.endswith((".xml", ".xml.gz")):
+        if not sitemap.is_named(first.url):
             self._judge(_Turn(Lead(first.url), done))
-        for link in listed if self._plan.depth != 0 else ():
+        for link in listed if self._plan.depth != 0 and self._room() else ():
             self._frontier.add([link], 1)
             if len(self._frontier) > self._plan.limit + self._plan.patience:
                 break

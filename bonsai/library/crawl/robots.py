@@ -24,6 +24,7 @@ class Robots:
         self._known: dict[str, Protego | FetchError] = {}
         self._reading = Lock()
         self._pacing = Lock()
+        self._next_turn = 0.0
 
     def allows(self, url: str) -> bool:
         return self._rules(url).can_fetch(url, AGENT)
@@ -35,7 +36,8 @@ class Robots:
         """Keep pages as far apart as `Crawl-delay` asks."""
         if delay := self._rules(url).crawl_delay(AGENT):
             with self._pacing:
-                time.sleep(max(0, min(MAX_DELAY, delay)))
+                time.sleep(max(0, self._next_turn - time.monotonic()))
+                self._next_turn = time.monotonic() + min(MAX_DELAY, delay)
 
     def _rules(self, url: str) -> Protego:
         origin = origin_of(url)

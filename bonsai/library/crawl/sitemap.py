@@ -14,6 +14,10 @@ class Sitemap(NamedTuple):
     sitemaps: list[str]
 
 
+def is_named(url: str) -> bool:
+    return url.endswith((".xml", ".xml.gz"))
+
+
 def parse(body: bytes) -> Sitemap:
     """What it lists, up to the first thing that is wrong with it."""
     if body.startswith(b"\x1f\x8b"):
