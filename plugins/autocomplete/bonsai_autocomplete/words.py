@@ -1,11 +1,12 @@
 """Shell words: reading a line that is still being typed, and quoting text to go into it."""
 
+import re
 from typing import NamedTuple
 
 # What a backslash escapes inside each kind of quote.
 _POSIX = {"'": "", '"': '$`"\\'}
 _FISH = {"'": "'\\", '"': '$"\\'}
-_BARE = "%+,-./:=@_"
+_SPECIAL = re.compile(r"[^\w%+,./:=@-]")
 _ESCAPES = {
     "'": {ord("'"): "'\\''"},
     # No backslash stops history expansion inside double quotes and then goes away.
@@ -47,4 +48,4 @@ def escape(text: str, open_quote: str) -> str:
     """What to type so that bash reads `text`. An open quote is still open afterwards."""
     if open_quote:
         return text.translate(_ESCAPES[open_quote])
-    return "".join(char if char.isalnum() or char in _BARE else f"\\{char}" for char in text)
+    return _SPECIAL.sub(lambda char: f"\\{char[0]}", text)

@@ -65,7 +65,10 @@ def test_a_tilde_is_not_expanded(shell, user):
 
 
 def test_a_word_with_escapes_is_continued(shell, user):
-    user.note(URL, "Text.", "-g", "big $ cat", "-g", "big $ dog")
+    user.note(URL, "Text.", "-g", "big $ cat", "-g", "big $ dog", "-g", "x;y", "-g", "x&z")
+    # bash completes what the two share, which ends in a backslash.
+    keys = "x\t&\t" if shell.name == "bash" else "x\\&\t"
+    assert shell.enter(f"bonsai list -g {keys}") == ["list", "-g", "x&z"]
     for quote in ("", "'", '"'):
         assert shell.enter(f"bonsai list -g {quote}b\td\t") == ["list", "-g", "big $ dog"], quote
 
