@@ -5,7 +5,7 @@ It only narrows the cache down to some candidates. Their order is the library's 
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, combinations
 from math import prod
 from sqlite3 import Connection
@@ -20,8 +20,10 @@ Condition = tuple[str, list[object]]
 
 _ENTRY_SHIFT = 24
 """A passage's id is its entry's id, shifted by this, plus its place in the page."""
-MOST_SCORED = 3000
+MOST_SCORED = 2000
 """Scoring costs 25 times as much as matching, so each gate lets this many rows through."""
+MOST_SCANNED = 40_000
+"""Matches that scoring may walk past. Terms too common for that say little anyway."""
 
 _SCHEMA = """
 CREATE TABLE passages (
@@ -31,6 +33,7 @@ CREATE TABLE passages (
 CREATE VIRTUAL TABLE terms USING fts5 (
     heading, context, product, body, tokenize = "ascii tokenchars '_'"
 );
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, row);
 CREATE TABLE totals AS SELECT 0 AS passages, 0 AS length
 """
 _FORGES = ("github.com", "gitlab.com", "raw.githubusercontent.com")
@@ -136,8 +139,8 @@ PASSAGES = Facet("passages", 3, _SCHEMA, _add, _remove)
 
 
 def corpus(db: Connection, asked: Sequence[str]) -> Corpus:
-    count = "SELECT count(*) FROM terms WHERE terms MATCH ?"
-    frequency = {term: db.execute(count, [_any([term])]).fetchone()[0] for term in asked}
+    count = "SELECT ifnull((SELECT doc FROM vocabulary WHERE term = ?), 0)"
+    frequency = {term: db.execute(count, [term]).fetchone()[0] for term in asked}
     size, length = db.execute("SELECT passages, length FROM totals").fetchone()
     return Corpus(size, length, frequency)
 
@@ -149,11 +152,17 @@ def shortlist(
 
     In a large cache, only those that pass a gate made of the `needed` terms are scored.
     """
-    if not (present := _any([term for term, count in known.frequency.items() if count])):
+    own = _rarest_first(needed, known)
+    ordered = own + _rarest_first(known.frequency.keys() - needed, known)
+    if not ordered:
         return []
-    gated = set[int]().union(*(_through(db, gate, where) for gate in _gates(needed, known)))
+    scored = ordered[: _affordable(ordered, known, max(MOST_SCANNED, known.size // 5)) or 1]
+    gates = _gates(own[: len(scored)], known)
+    gated = set[int]().union(*(_through(db, gate, where) for gate in gates))
     if where[1] or len(gated) < limit:
-        gated |= _through(db, present, where)
+        gated |= _through(db, _any(scored), where)
+    if len(gated) < limit and scored != ordered:
+        gated |= _through(db, _any(scored := ordered), where)
     best = (
         "SELECT rowid FROM terms WHERE terms MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
         " ORDER BY bm25(terms, 3, 1, 1, 1) LIMIT ?"
@@ -161,7 +170,7 @@ def shortlist(
     rows = db.execute(
         f"SELECT passages.*, heading, context, product, body FROM ({best}) AS best"
         " CROSS JOIN passages ON id = best.rowid CROSS JOIN terms ON terms.rowid = id",
-        [present, str(list(gated)), limit],
+        [_any(scored), str(list(gated)), limit],
     )
     return [_candidate(*row) for row in rows]
 
@@ -184,11 +193,18 @@ def _through(db: Connection, gate: str, where: Condition) -> set[int]:
     return {id for (id,) in db.execute(query, [gate, *values])}
 
 
-def _gates(needed: Sequence[str], known: Corpus) -> Iterator[str]:
+def _rarest_first(asked: Iterable[str], known: Corpus) -> list[str]:
+    return sorted(filter(known.frequency.get, asked), key=lambda t: (known.frequency[t], t))
+
+
+def _affordable(ordered: list[str], known: Corpus, most: int) -> int:
+    """How many of the first terms have no more than `most` matches between them."""
+    return bisect_right(list(accumulate(known.frequency[term] for term in ordered)), most)
+
+
+def _gates(ordered: list[str], known: Corpus) -> Iterator[str]:
     """Queries for the passages with a rare term, or with several of the common ones."""
-    frequency = known.frequency.__getitem__
-    ordered = sorted(filter(frequency, needed), key=frequency)
-    split = bisect_right(list(accumulate(map(frequency, ordered))), MOST_SCORED)
+    split = _affordable(ordered, known, MOST_SCORED)
     rare, common = ordered[:split], ordered[split:]
     if rare:
         yield _any(rare)
@@ -196,7 +212,7 @@ def _gates(needed: Sequence[str], known: Corpus) -> Iterator[str]:
         yield f"heading: {_quoted(common[0])}"
     for size in range(min(len(common), 2) or 1, len(common) + 1):
         groups = list(combinations(common[: size + 2], size))
-        expected = sum(prod(frequency(term) / known.size for term in group) for group in groups)
+        expected = sum(prod(known.frequency[t] / known.size for t in group) for group in groups)
         # Terms go together about four times as often as chance would have it.
         if size == len(common) or 4 * expected * known.size < MOST_SCORED:
             yield " OR ".join(f"({' '.join(map(_quoted, group))})" for group in groups)
