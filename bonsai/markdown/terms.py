@@ -55,6 +55,11 @@ def analyse(chunk: str) -> list[tuple[str, bool]]:
     return found
 
 
+def is_dotted(term: str) -> bool:
+    """Whether it stands for a qualified name, such as `fs.rm`."""
+    return "_" in term.strip("_") and not term.endswith("_")
+
+
 def stem(word: str) -> str:
     """An English word without its ending. It need only be the same for related words."""
     word = _IRREGULAR.get(word, word)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.question import Want
 from bonsai.library.retrieval.ranking import Hit, rank, shares
+from bonsai.markdown.terms import is_dotted
 from bonsai.store.passages import Candidate, Corpus
 
 LEAST_COVERAGE = 0.3
@@ -48,6 +49,6 @@ def findings(
 
 
 def _settles(best: Hit, asked: list[Want]) -> bool:
-    dotted = (want.term for want in asked if "_" in want.term[1:])
+    dotted = (want.term for want in asked if is_dotted(want.term))
     heading = best.candidate.fields.heading
     return best.signs.coverage > 0.99 and any(f" {term} " in heading for term in dotted)

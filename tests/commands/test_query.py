@@ -1,0 +1,128 @@
+import shlex
+
+import pytest
+
+from bonsai.cli.app import App
+from bonsai.store import passages
+from bonsai.store.rows import Filters
+from tests.support.manual import TEXT, URL
+
+OTHER = "https://warren.test/files"
+
+
+@pytest.fixture
+def path(user):
+    return user.note(URL, TEXT, "--topic", "Burrow")
+
+
+def citations(user, *args, **options):
+    found = user.run("query", "--json", *args, **options).data["passages"]
+    return [passage["citation"] for passage in found]
+
+
+def test_a_passage_is_verbatim_and_cited(user, path):
+    assert user.run("query", "fs.rm maxRetries").out.startswith(
+        f"## Files > Removing > fs.rm(path[, options])\n{URL}#fs-rm (fresh)\n"
+        "- `force` Ignore a missing path. Default: `false`.\n"
+    )
+
+
+def test_the_entry_for_the_very_name_ends_the_answer(user, path):
+    assert citations(user, "fs.rmdir maxRetries") == [f"{URL}#fsrmdirpath-options"]
+
+
+def test_each_kind_of_question_finds_its_section_first(user, path):
+    expected = {
+        "fs.rm": "fs-rm",
+        "fs.rmdir max retries": "fsrmdirpath-options",
+        "--frozen": "example",
+        "ERR_DISK_FULL": "errors",
+        "1.0.21": "errors",
+        "タイムアウト": "設定",
+        "How do I delete a folder?": "fs-rm",
+    }
+    found = {question: citations(user, "--", question)[0] for question in expected}
+    assert found == {question: f"{URL}#{anchor}" for question, anchor in expected.items()}
+
+
+def test_the_named_product_comes_first(user):
+    for url in (URL, OTHER):
+        user.note(url, f"# Locks\n\nA lock expires after {len(url)} seconds.")
+    assert citations(user, "burrow lock expires")[0] == f"{URL}#locks"
+    assert citations(user, "warren lock expires")[0] == f"{OTHER}#locks"
+
+
+def test_a_row_of_a_long_table_comes_with_its_header(user, path):
+    out = user.run("query", "limit77", "--budget", 150).out
+    assert "[…]\n\n| Name | Meaning |\n|---|---|\n" in out
+    assert "| `limit77` | Caps resource 77. |" in out
+    assert len(out) <= 600
+
+
+def test_nothing_relevant_is_said_and_not_padded(user, path):
+    answer = user.json("query", "kubernetes ingress controller path")
+    assert (answer.code, answer.data["passages"]) == (0, [])
+    assert answer.envelope["summary"]["empty"]
+    assert answer.data["content"] == (
+        "[Not mentioned: kubernetes, ingress, controller]\n\nNothing relevant is cached."
+    )
+
+
+def test_an_empty_cache_and_a_blank_question(user):
+    assert user.run("query", "pool").out.endswith("Nothing relevant is cached.\n")
+    assert user.json("query", " ").failure == (2, "MISSING_ARGUMENT")
+
+
+def test_search_syntax_is_only_text(user, path):
+    assert citations(user, 'lockfile" OR * NEAR(')[0] == f"{URL}#example"
+    assert citations(user, '"*" (') == []
+
+
+def test_continuing_keeps_the_filters_and_reaches_every_passage(user, path):
+    user.note(OTHER, "# Caps\n\nCaps on a resource.")
+    answer = user.json("query", "caps resource", "--topic", "burrow", "--budget", 700)
+    text = answer.data["content"]
+    while command := answer.envelope["summary"]["nextCommand"]:
+        answer = user.run(*shlex.split(command)[1:])
+        text += answer.data["content"]
+    assert all(f"`limit{number}`" in text for number in range(120))
+    assert OTHER not in text
+
+
+def test_answers_follow_the_files(user, path):
+    user.age(path, 35)
+    assert "#errors (stale_grace)" in user.run("query", "ERR_DISK_FULL").out
+    assert citations(user, "ERR_DISK_FULL", "--freshness", "fresh") == []
+    path.write_text(path.read_text("utf-8").replace("no space", "no quota"), "utf-8")
+    assert "no quota is left" in user.run("query", "quota").out
+    path.unlink()
+    assert citations(user, "quota") == []
+
+
+def test_read_only_answers_and_writes_nothing(user, path):
+    before = user.files()
+    assert citations(user, "lockfile", "--read-only") == [f"{URL}#example"]
+    assert user.files() == before
+
+
+def test_a_note_is_cited_in_a_form_that_show_reads(user):
+    note = "# Findings\n\nPools leak on fork."
+    user.run("import", "--source-url", URL, "--topic", "Pools", "--stdin", stdin=note)
+    (cited,) = citations(user, "leak on fork")
+    assert user.run("show", cited).out == note + "\n"
+
+
+def test_common_words_still_find_the_answer_when_few_passages_can_be_scored(user, monkeypatch):
+    crowd = "".join(
+        f"## Part {n}\n\n{word} number {n}.\n\n"
+        for n in range(150)
+        for word in ("Socket", "Deadline")
+    )
+    user.note(OTHER, crowd, "--topic", "crowd")
+    user.note(URL, "# Waiting\n\nEach socket has a deadline.", "--topic", "answer")
+    monkeypatch.setattr("os.environ", user.env)
+    monkeypatch.chdir(user.project)
+    monkeypatch.setattr(passages, "MOST_SCORED", 20)
+    library = App().library
+    assert library.query("socket deadline").sources[0].citation == f"{URL}#waiting"
+    assert library.query("socket", Filters(topic="answer")).sources[0].citation == f"{URL}#waiting"
