@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from bonsai.errors import BonsaiError, command_line, run
 from bonsai.markdown.anchors import slug
+from bonsai.markdown.excerpt import split_signature
 from bonsai.markdown.sections import Section
 
 _OFFERED = 3
@@ -34,12 +35,17 @@ def _fold(text: str) -> str:
     return " ".join(text.replace("`", "").casefold().split())
 
 
+def _value(anchor: str) -> str:
+    """An anchor such as `--query` must not be taken for a flag."""
+    return f"#{anchor}" if anchor.startswith("-") else anchor
+
+
 def _short_names(section: Section) -> tuple[str, ...]:
     """`fs.rm` for `fs.rm(path)`, `Pool` for `class Pool(size)`, and a title without its number."""
     title = _fold(section.title)
-    name, bracket, _ = title.partition("(")
-    unnumbered = re.sub(r"^[\d.]+ ", "", title)
-    return (unnumbered, name.strip(), name.rpartition(" ")[2]) if bracket else (unnumbered,)
+    name, parameters = split_signature(title)
+    names = re.sub(r"^[\d.]+ ", "", title), title.partition("(")[0].strip()
+    return (*names, name.rpartition(" ")[2]) if parameters else names
 
 
 def _not_found(outline: list[Section], name: str, again: Sequence[str]) -> BonsaiError:
@@ -60,10 +66,10 @@ def _not_found(outline: list[Section], name: str, again: Sequence[str]) -> Bonsa
     message = f"The page has no section {name!r}."
     if not nearest:
         return BonsaiError("SECTION_NOT_FOUND", f"{message} It has no headings.", run(*again))
-    steps = [command_line(*again, f"--section={anchor}") for anchor in nearest]
+    steps = [command_line(*again, "--section", _value(anchor)) for anchor in nearest]
     return BonsaiError(
         "SECTION_NOT_FOUND",
         f"{message} The nearest: {', '.join(nearest)}.",
-        run(*again, f"--section={nearest[0]}"),
+        run(*again, "--section", _value(nearest[0])),
         [*steps, command_line(*again, "--outline")],
     )

@@ -19,7 +19,8 @@ class Piece(NamedTuple):
     def framed(self) -> str:
         """The text as well-formed Markdown."""
         text = self.text if self.opener else self.text.lstrip("\r\n")
-        return "\n".join(filter(None, [(self.opener + text).rstrip("\r\n"), self.closer]))
+        text = self.opener + text
+        return text.removesuffix("\n") + "\n" + self.closer if self.closer else text.rstrip()
 
 
 class Passage(NamedTuple):
@@ -32,6 +33,12 @@ class Passage(NamedTuple):
     opens: bool
     """Whether it starts its section."""
     closes: bool
+
+
+def split_signature(title: str) -> tuple[str, str]:
+    """The name and parameters of `run(args)`. A remark in brackets follows a space, and stays."""
+    name, bracket, rest = title.partition("(")
+    return (name, bracket + rest) if name == name.rstrip() != "" else (title, "")
 
 
 def join(run: Sequence[Piece]) -> Piece:

@@ -11,7 +11,7 @@ SIZE = 550
 _LONGEST_PIECE = 900
 _LONGEST_WHOLE = 1500
 # Every passage carries its path, so a path must stay small.
-_LONGEST_TITLE, _DEEPEST = 200, 8
+_LONGEST_TITLE, _DEEPEST = 400, 8
 
 
 def owned(text: str, outline: list[Section]) -> Iterator[tuple[Section | None, int, int]]:
@@ -42,10 +42,14 @@ def passages(text: str, outline: list[Section], edits: list[Edit]) -> Iterator[P
             found = found[1:] or found
         runs = _runs(found) if own.strip() else []
         anchor, titles = (section.anchor, section.path) if section else ("", ())
-        path = tuple(title[:_LONGEST_TITLE] for title in titles[-_DEEPEST:])
+        path = tuple(map(_clipped, titles[-_DEEPEST:]))
         for run in runs:
             opens = run is runs[0] and (not section or section.start == start)
             yield Passage(anchor, path, join(run), opens, run is runs[-1])
+
+
+def _clipped(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE] + "…"
 
 
 def _runs(found: list[Piece]) -> list[list[Piece]]:

@@ -59,8 +59,8 @@ def _frame(block: str, kind: str) -> tuple[str, str]:
 def _cut(block: str, start: int, limit: int, by_line: bool) -> int:
     """The best place to stop by `limit`: after a sentence, or else a line, or else a word."""
     if not by_line:
-        middle = (start + limit) // 2
-        end = max(block.rfind(stop, middle, limit) + len(stop) for stop in (".\n", ". ", "。"))
-        if end > middle + 1:
+        floor = start + (limit - start) // 5
+        end = max(block.rfind(stop, floor, limit) + len(stop) for stop in (".\n", ". ", "。"))
+        if end > floor + 1:
             return end
     return block.rfind("\n", start, limit) + 1 or block.rfind(" ", start, limit) + 1 or limit

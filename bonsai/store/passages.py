@@ -11,7 +11,7 @@ from math import prod
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from bonsai.markdown.excerpt import Passage, Piece
+from bonsai.markdown.excerpt import Passage, Piece, split_signature
 from bonsai.markdown.terms import terms
 from bonsai.store.entry import Entry
 from bonsai.store.sync import Facet
@@ -86,8 +86,11 @@ def candidates(entry: Entry, found: Iterator[Passage], first_id: int = 0) -> Ite
     page = terms(f"{title} {entry.meta.topic or ''} {address}"[:500])
     product = terms(" ".join(_products(host, path)))
     for number, passage in enumerate(found, first_id):
-        *above, heading = passage.path or [title]
-        fields = terms(heading), page + terms(" ".join(above)), product, terms(passage.piece.text)
+        *above, (heading, parameters) = map(split_signature, passage.path or [title])
+        context = page + terms(" ".join(name for name, _ in above))
+        # As part of the heading, a parameter would match every passage of its function.
+        body = terms(f"{parameters * passage.opens} {passage.piece.text}")
+        fields = terms(heading), context, product, body
         yield Candidate(number, passage, Fields(*(field + " " for field in fields)))
 
 
@@ -135,7 +138,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = Facet("passages", 3, _SCHEMA, _add, _remove)
+PASSAGES = Facet("passages", 4, _SCHEMA, _add, _remove)
 
 
 def corpus(db: Connection, asked: Sequence[str]) -> Corpus:

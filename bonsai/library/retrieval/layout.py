@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bonsai.library.retrieval.ranking import Hit
-from bonsai.markdown.excerpt import CUT, Piece, join
+from bonsai.markdown.excerpt import CUT, Piece, join, split_signature
 
 Cite = Callable[[Hit], str]
 """Gives the line that says where a passage is from."""
@@ -27,15 +27,21 @@ def render(parts: list[Part], cite: Cite) -> str:
     for part in parts:
         groups.setdefault(part.hit.candidate.section, []).append(part)
     return "\n\n".join(
-        "\n".join([*_heading(group[0].hit), cite(group[0].hit), "\n\n".join(_body(group))])
+        "\n".join([*_heading(group), cite(group[0].hit), "\n\n".join(_body(group))])
         for group in groups.values()
     )
 
 
-def _heading(hit: Hit) -> list[str]:
-    path = hit.candidate.passage.path
+def _heading(group: list[Part]) -> list[str]:
+    """The path, in short. A signature is spelled out only above the text that opens its entry."""
+    titles = group[0].hit.candidate.passage.path
+    path = [
+        name + (rest if len(rest) < 4 else "(…)") for name, rest in map(split_signature, titles)
+    ]
+    if path and any(part.from_start and part.hit.candidate.passage.opens for part in group):
+        path[-1] = titles[-1]
     if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
-        path = (path[0], "…", path[-1])
+        path = [path[0], "…", path[-1]]
     return ["## " + " > ".join(path)] if path else []
 
 

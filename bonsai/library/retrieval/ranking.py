@@ -29,7 +29,7 @@ class Signs(NamedTuple):
     coverage: float
     """The share of the question, by rarity, that the passage or its headings mention."""
     sentence: float
-    """The share that its best sentence mentions."""
+    """The share that its heading and its best sentence mention."""
     context: float
     """The share that the page's title and address and the headings above mention."""
     definition: float
@@ -71,7 +71,7 @@ def rank(asked: Sequence[Want], candidates: Sequence[Candidate], corpus: Corpus)
             bm25=bm25[each.id] / best,
             neighbour=max(bm25.get(each.id - 1, 0), bm25.get(each.id + 1, 0)) / best,
             coverage=sum(ways[0][1] for ways in present),
-            sentence=max(_share(present, sentence) for sentence in body.split(STOP)),
+            sentence=max(_share(present, heading + sentence) for sentence in body.split(STOP)),
             context=_share(present, context),
             definition=_definition(own, heading),
             product=any(term in product for term, _ in own),
