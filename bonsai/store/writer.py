@@ -4,7 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from bonsai import debug, files, secrets, urls
@@ -41,6 +41,15 @@ def editing(store: Store, key: str) -> Iterator["Slot"]:
     # Keys share lock files, so that their number has a bound. No caller holds two at once.
     with nullcontext() if store.read_only else locks.holding(store.data, key[:4]):
         yield Slot(store, key)
+
+
+def sweep(store: Store, root: Root) -> None:
+    """Remove what killed writers left. With its key held, no temporary file is in use."""
+    for name in files.names_in(root.folder):
+        key, mark, _ = name.partition(f".md{files.TEMPORARY}")
+        if mark and urls.is_key(key):
+            with suppress(OSError), editing(store, key) as slot:
+                slot.delete(root, [name])
 
 
 class Slot:

@@ -66,7 +66,9 @@ def test_a_killed_crawl_leaves_no_worker_and_resumes_to_the_same_cache(
 
     kept = stored(user.cache).keys()
     web.requests.clear()
+    (user.cache / f"{'0' * 64}.md.tmp0a1b2c3d").write_text("half a page")
     user.json(*arguments)
+    assert {path.suffix for path in user.cache.iterdir()} == {".md"}
     assert stored(user.cache) == stored(unbroken.cache)
     assert len(stored(user.cache)) == min(limit, 41)
     # These two are stored under another URL's visit, and are reached by their own much later.

@@ -22,6 +22,7 @@ from bonsai.library.fetch import Request
 from bonsai.library.labels import Labels
 from bonsai.library.refresh import Failure
 from bonsai.store.trails import Trail
+from bonsai.store.writer import sweep
 
 AHEAD = 24
 """How many visits may be under way or waiting to be judged, which bounds the memory used."""
@@ -31,6 +32,7 @@ def crawl(cache: Cache, typed: str, plan: Plan, labels: Labels) -> Crawled:
     """Cache the pages under a URL. Raises if there is not one."""
     start = untracked(urls.normalize(typed))
     request = Request(labels.checked())
+    sweep(cache.store, cache.store.root(cache.store.storage))
     with (
         Downloader(cache, plan.limit) as downloader,
         cache.reporter.progress("Pages, of the limit", plan.limit) as advance,
