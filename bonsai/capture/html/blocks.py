@@ -72,7 +72,10 @@ def anchor_tag(name: str) -> str:
 
 
 def emphasised(runs: list[Run]) -> list[Run]:
-    return [run if run.mark == "del" else run._replace(mark="strong") for run in runs]
+    return [
+        run if run.mark == "del" or run.kind == "markdown" else run._replace(mark="strong")
+        for run in runs
+    ]
 
 
 def led_by(lead: list[Run], blocks: list[Block]) -> list[Block]:

@@ -132,6 +132,11 @@ def tokens(alternatives: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{'|'.join(alternatives.split())})(?!\S)")
 
 
+def _without_utilities(names: str) -> str:
+    """A class such as `[&_footer]:mt-2` says nothing of what its own element is."""
+    return " ".join(name for name in names.split() if "[" not in name and "(" not in name)
+
+
 class Classes:
     """Elements by class attribute. A page has few distinct ones, so patterns are cheap to try."""
 
@@ -141,7 +146,7 @@ class Classes:
         for node in root.css("[class]"):
             if node.mem_id != own:
                 found.setdefault(node.attrs.get("class") or "", []).append(node)
-        self._groups = [(dashed(name), nodes) for name, nodes in found.items()]
+        self._groups = [(dashed(_without_utilities(name)), nodes) for name, nodes in found.items()]
 
     def matching(self, pattern: re.Pattern[str]) -> list[Node]:
         return [node for name, nodes in self._groups if pattern.search(name) for node in nodes]

@@ -1,8 +1,11 @@
 """The steps of an extraction, in order."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from bonsai.capture.html import container, generators, limits, metadata, quality, rules, verdicts
 from bonsai.capture.html.blocks import Heading, flattened
@@ -28,10 +31,24 @@ class Extraction(NamedTuple):
     """The file behind an "edit this page" link."""
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """An extraction makes no cycles, and searching for them takes a third of a large one."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def extract(html: str, url: str, converter: Converter | None = None) -> Extraction:
     """Capture the page found at `url`. Raises FetchError past a limit of nesting or cells."""
     limits.check_source(html)
-    tree = LexborHTMLParser(html.removeprefix("\ufeff"))
+    # With events on, the parser is quadratic in the options of a <select>.
+    tree = LexborHTMLParser(html.removeprefix("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
     document = tree.root
     assert document is not None
     deferred.assemble(document)

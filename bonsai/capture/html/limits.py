@@ -12,18 +12,20 @@ MAX_CELLS = 1_000_000
 """In all the tables of a page, once spans are filled in."""
 
 # The parser's time grows with tags times depth. Below this many tags it is quick at any depth.
-_FEW_TAGS = 5_000
+_FEW_TAGS = 2_000
 # The estimate runs high on sloppy markup, so it only has to keep the parser safe.
-_MAX_ESTIMATED_DEPTH = 4 * MAX_DEPTH
+_MAX_ESTIMATED_DEPTH = 2 * MAX_DEPTH
 _USUAL_DEPTH = 64
 _FRAMES_PER_LEVEL = 8
 
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))",
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)"
+    r"|(span|code|a|td|p|li)\b[^<>]*+>[^<]*+</\2>"  # Most elements hold only text.
+    r"|(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)[\s/>]"
+    r"|(?:circle|ellipse|line|path|poly\w+|rect|stop|use|mspace)\b[^<>]*+(?<=/)>"
+    r"|(/?)([a-z][^\s/<>]*+))",
     re.DOTALL | re.IGNORECASE,
 )
-_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
-_SHAPES = re.compile("circle|ellipse|line|path|polygon|polyline|rect|stop|use|mspace")
 _BLOCKS = re.compile("article|blockquote|d[dlt]|div|h[1-6]|li|[ou]l|pre|section|table|t[dhr]")
 _CELL_PARTS = ("p", "td", "th")
 _ENDED_BY_START_OF = {
@@ -45,26 +47,19 @@ def check_source(html: str) -> None:
         return
     stack = [""]
     for match in _TAG.finditer(html):
-        _, closing, name, rest = match.groups()
-        if not name:
+        if not (name := match[4]):
             continue
         name = name.lower()
-        if not closing:
-            _open(stack, name, rest)
+        if not match[3]:
+            while stack[-1] in _ENDED_BY_START_OF.get(name, ()):
+                stack.pop()
+            stack.append(name)
+            if len(stack) > _MAX_ESTIMATED_DEPTH:
+                raise _too_deep()
         elif stack[-1] == name:
             stack.pop()
         else:
             _close_across(stack, name)
-
-
-def _open(stack: list[str], name: str, rest: str) -> None:
-    if _VOID.fullmatch(name) or (rest.endswith("/") and _SHAPES.fullmatch(name)):
-        return
-    while stack[-1] in _ENDED_BY_START_OF.get(name, ()):
-        stack.pop()
-    stack.append(name)
-    if len(stack) > _MAX_ESTIMATED_DEPTH:
-        raise _too_deep()
 
 
 def _close_across(stack: list[str], name: str) -> None:

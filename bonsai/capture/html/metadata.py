@@ -15,6 +15,7 @@ _SEARCH_PROVIDERS = {
     "algolia-docsearch": "#docsearch,.DocSearch,link[href*=algolia]",
     "pagefind": "[data-pagefind-body],script[src*=pagefind]",
 }
+_CHAPTER_NUMBER = re.compile(r"\d{1,2}[. ]")
 _STUB_SIZE = 500
 _STUB_DELAY = 30
 
@@ -85,7 +86,7 @@ def title(declared: str, headings: list[Heading]) -> str:
     top = next((heading for heading in headings[:3] if heading.level == 1), None)
     first = plain((top or headings[0]).runs) if headings else ""
     repeats_declared = bool(first) and first in declared and len(first) * 4 > len(declared)
-    is_numbered = first[:1].isdigit() and first not in declared
+    is_numbered = _CHAPTER_NUMBER.match(first) and first not in declared
     if (top and not is_numbered) or repeats_declared:
         return first
     return declared or first

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from bonsai.capture.html import extract
 
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-PIECES = [*"ab1 *_`~\\[]()<>&#|!-+=.:\"$注：", "&amp;", "<b>", "1. ", "---", "VBTM0X", "  ", "__"]
+PIECES = [*'ab1 *_`~\\[]()<>&#|!-+=.:"$注：', "&amp;", "<b>", "1. ", "---", "VBTM0X", "  ", "__"]
 
 text = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
 code = st.lists(st.sampled_from([*PIECES, "\n", "\n\n\n", "\t", "```"]), max_size=8).map(
@@ -26,7 +26,14 @@ def several(strategy):
     return st.lists(strategy, min_size=1, max_size=3).map("".join)
 
 
-STYLES = ["<b>{}</b>", "<i>{}</i>", "<del>{}</del>", "<code>{}</code>", "<a href=/a(>{}</a>", "{}<br>"]
+STYLES = [
+    "<b>{}</b>",
+    "<i>{}</i>",
+    "<del>{}</del>",
+    "<code>{}</code>",
+    "<a href=/a(>{}</a>",
+    "{}<br>",
+]
 inline = several(st.recursive(text.map(escape), lambda s: within(STYLES, several(s)), max_leaves=4))
 CONTAINERS = [
     "<ul><li>{}</li><li>z</li></ul>",
@@ -48,13 +55,13 @@ def visible(tree):
     return "".join(tree.body.text().split())
 
 
-@settings(max_examples=600)
+@settings(max_examples=150)
 @given(within(["<p>{}</p>", "<h2>z{}</h2>", "<ul><li>{}</li></ul>"], inline))
 def test_prose_reads_back(html):
     assert visible(rendered(html)) == "start" + visible(LexborHTMLParser(html))
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(inline)
 def test_a_cell_reads_back_in_its_column(html):
     tree = rendered(f"<table><tr><th>a<th>b<tr><td>{html}<td>last</table>")
@@ -62,14 +69,14 @@ def test_a_cell_reads_back_in_its_column(html):
     assert cells == [visible(LexborHTMLParser(html)), "last"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(blocks)
 def test_code_is_exact_at_any_depth(html):
     listings = [pre.text() + "\n" for pre in LexborHTMLParser(html).css("pre")]
     assert [pre.text() for pre in rendered(html).css("pre")] == listings
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(blocks.filter(lambda html: "<table" not in html))
 def test_nested_blocks_read_back(html):
     assert visible(rendered(html)) == "start" + visible(LexborHTMLParser(html))

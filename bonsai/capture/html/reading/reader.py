@@ -61,9 +61,13 @@ class Reader:
         for node in nodes:
             tag = node.tag or ""
             if tag == "-text":
-                self._runs.append(Run("text", node.text_content or "", self._mark, self._href))
+                text = node.text_content or ""
+                if self._runs or text.strip():
+                    self._runs.append(Run("text", text, self._mark, self._href))
             elif handler := _HANDLERS.get(tag):
                 handler(self, node)
+            elif tag == "span":
+                self._visit(node.iter(include_text=True))
             elif _BLOCK_TAGS.fullmatch(tag):
                 self._end_paragraph()
                 self._children(node)
@@ -83,13 +87,14 @@ class Reader:
 
     def _end_paragraph(self) -> None:
         if self._runs:
-            if any(run.text.strip() or run.source for run in self._runs):
+            if self._runs[0].text.strip() or any(r.text.strip() or r.source for r in self._runs):
                 self._blocks.append(Paragraph(self._runs))
             self._runs = []
 
     def _marked(self, node: Node, mark: Mark | None = None) -> None:
         outer = self._mark
-        self._mark = max(outer, mark or _MARKS[node.tag or ""], key=_MARK_RANK.index)
+        mark = mark or _MARKS[node.tag or ""]
+        self._mark = max(outer, mark, key=_MARK_RANK.index) if outer else mark
         self._children(node)
         self._mark = outer
 
@@ -115,10 +120,14 @@ class Reader:
         first = node.first_child
         if first is not None and first.is_text_node and first.next is None:
             self._say("code", first.text_content or "")
-        elif holds(node, "pre,table,ul,ol,dl,h1,h2,h3,h4,h5,h6,kbd>kbd"):
+        elif node.tag == "kbd" and holds(node, "kbd>kbd"):
             self._children(node)
+        elif set(map(type, blocks := self.inside(node))) - {Paragraph}:
+            self._add(*blocks)
         else:
-            runs = one_line(self.inside(node))
+            runs = one_line(blocks)
+            if node.text()[:1].isspace():
+                self._say("text", " ")
             text = "".join(run.text for run in runs if run.kind != "image")
             # A span cannot hold links, and cut into pieces it could not be copied or searched.
             targets = {run.href for run in runs if run.href}

@@ -25,6 +25,7 @@ Row = list[Cell]
 
 _MAX_COLSPAN = 1000  # HTML's own ceiling.
 _MAX_REPEATED = 120
+_MAX_ROWS = 5_000  # A longer table is converted in parts, each under the header.
 _SEE_BELOW: Cell = [Paragraph([Run("text", "(below)")])]
 
 
@@ -143,7 +144,7 @@ def _around_blocks(header: Row, rows: list[Row]) -> list[Block]:
         moved = {left: cell for left, cell in enumerate(row) if _needs_lines(cell)}
         if len(moved) < sum(map(bool, row)):
             pending.append([_SEE_BELOW if at in moved else cell for at, cell in enumerate(row)])
-        if moved and pending:
+        if pending and (moved or len(pending) == _MAX_ROWS):
             blocks.append(Table([header, *pending]))
             pending = []
         for left, cell in moved.items():

@@ -23,7 +23,9 @@ from bonsai.capture.html.rules import footnotes
 _SYMBOL = re.compile(r"[\s#¶§🔗⚓◆∞↩↑\u200b\ufe0e\ufe0f\ue000-\uf8ff]*")
 _LABEL = re.compile(r"(?:perma)?link|anchor|(?:direct |perma)?link (?:to|for) .*", re.IGNORECASE)
 _PERMALINK_CLASS = words(r"headerlink permalink (?:hash|anchor|self)-?link anchor")
-_GENERATED = re.compile(r"id-?[\d.]+|id[mp]\d+|index-\d+|fn.*|cite[-_].*|footnote.*")
+_GENERATED = re.compile(
+    r"id-?[\d.]+|id[mp]\d+|index-\d+|(?:user-content-)?fn.*|cite[-_].*|footnote.*"
+)
 _CONTAINER = re.compile(r"(?:main|page|doc)?[-_]?(?:content|header|main)?", re.IGNORECASE)
 _WRAPPERS = 4
 

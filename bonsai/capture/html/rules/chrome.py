@@ -14,6 +14,7 @@ from bonsai.capture.html.dom import (
     first_element,
     holds,
     is_in_sentence,
+    is_inside,
     link_share,
     remove,
     size_of,
@@ -68,23 +69,20 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
         *filter(_is_furniture, named(_FURNITURE)),
         *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
         *pagers.find(root),
-        *filter(_is_date_stamp, root.css("p:last-of-type,address,div>small")),
+        *filter(_is_date_stamp, root.css("p:not(:has(+p)),address,div>small")),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
     if root.tag == "body":
         unwanted += filter(_is_banner, root.css("header,#header,body>.header,body>div:first-child"))
     most = len(root.text()) * 0.9
+    titles = root.css("h1")
+    has_one_title = len(titles) == 1 and not holds(titles[0], "a[href]:not([href^='#'])")
     for node in unwanted:
         is_page = node.mem_id == root.mem_id or len(node.text()) > most
         if not is_page and not holds(node, "pre"):
-            _remove_around_title(node, root)
-
-
-def _remove_around_title(node: Node, root: Node) -> None:
-    title = node.css_first("h1")
-    if title is not None and len(root.css("h1")) == 1 and not holds(title, "a[href]"):
-        node.insert_before(title, move=True)
-    remove(node)
+            if has_one_title and is_inside(titles[0], node):
+                node.insert_before(titles[0], move=True)
+            remove(node)
 
 
 def _is_section(node: Node) -> bool:
@@ -104,6 +102,7 @@ def _is_control(node: Node) -> bool:
     is_title = (
         parent is not None and parent.tag in HEADING_TAGS and size_of(parent) == size_of(node)
     )
+    is_title = is_title or (parent is not None and parent.tag in ("td", "th", "dt"))
     opens_text = "aria-expanded" in node.attrs and "aria-haspopup" not in node.attrs
     is_tab = attribute(node, "role") == "tab" and attribute(node, "aria-selected") == "true"
     return not (is_title or opens_text or is_tab or is_in_sentence(node) or holds(node, "code,h3"))
@@ -121,6 +120,8 @@ def _is_mostly_links(node: Node) -> bool:
         return False
     if "sidebar" in class_of(node) and holds(node, "nav") and not holds(node, "p"):
         return True
+    if node.tag == "table" and class_of(node) == "menu":
+        return False  # In Texinfo, a chapter's list of its sections.
     is_callout = holds(node, "[class*=admonition],[class*=callout],[class*=note],[class*=aside]")
     return link_share(node) > (0.9 if is_callout else 0.5)
 
@@ -137,6 +138,7 @@ def _is_own_contents(node: Node, links: Links) -> bool:
     references = [attribute(link, "href") for link in node.css("a[href]")]
     own = sum(links.fragment(reference) is not None for reference in references)
     is_list = node.tag != "a" and len(node.css(HEADINGS)) <= 1 and not holds(node, "h1")
+    is_list = is_list and (own > 2 or holds(node, "li,dt"))
     return is_list and own > 0.8 * len(references) and link_share(node) > 0.5
 
 

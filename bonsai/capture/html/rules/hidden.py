@@ -11,6 +11,7 @@ from bonsai.capture.html.dom import (
     holds,
     neighbour,
     remove,
+    text_of,
     tokens,
     words,
 )
@@ -94,12 +95,20 @@ def _toggled_ids(root: Node) -> set[str]:
 def _can_be_shown(node: Node, toggled: set[str]) -> bool:
     if node.tag in ("span", "a", "i", "img", "label", "button"):
         return False
+    if _is_name_of_parent(node) or node.id == "footnote-label":
+        return True
     if node.id in toggled or _REVEALED.search(class_of(node)):
         return True
     before = neighbour(node, "prev")
     if before is not None and before.is_element_node and holds(before, "[aria-expanded=false]"):
         return True
     return holds(node, "pre") and _is_alternative(node)
+
+
+def _is_name_of_parent(node: Node) -> bool:
+    """A visible title is kept from screen readers when its box is already labelled with it."""
+    label = attribute(node.parent, "aria-label") if node.parent else ""
+    return "aria-hidden" in node.attrs and bool(label) and label == text_of(node)
 
 
 def _is_alternative(node: Node) -> bool:

@@ -68,6 +68,8 @@ def rewrite(root: Node) -> None:
         tags = {parent.tag for parent in ancestors(node)}
         if "html" not in tags or "pre" in tags or node.mem_id == root.mem_id:
             continue
+        if holds(node, "div p,section,h1,h2,h3") or len(node.css("math")) > 1:
+            continue
         tex, is_displayed = _source(node)
         if tex.strip():
             replace(node, _formula(node, tex, is_displayed or holds(node, _DISPLAYED)))

@@ -4,7 +4,9 @@ from bonsai.capture.html.dom import Classes, Node, elements, holds, tokens, word
 
 _SHOWN_AS_BLOCK = "span:is([data-as=p],.block,[style*='display:block'],[style*='display: block'])"
 _ROW = tokens(r"(?:inline-|d-)?flex grid")
-_BADGE = words(r"badge pill chip tsd-tag mlabel optional-?label required versionmodified")
+_BADGE = words(
+    r"badge pill chip tsd-tag mlabel optional-?label required versionmodified description"
+)
 
 
 def restore(root: Node, classes: Classes) -> None:

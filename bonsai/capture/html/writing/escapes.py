@@ -81,4 +81,6 @@ def escape_brackets(text: str) -> str:
 
 def backticks(text: str, at_least: int) -> str:
     """A run of backticks longer than any in the text."""
+    if "`" not in text:
+        return "`" * at_least
     return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])

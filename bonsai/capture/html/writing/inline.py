@@ -1,7 +1,7 @@
 """One line of runs as HTML that any converter gets right."""
 
 import re
-from itertools import groupby
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from bonsai.capture.html.blocks import Run
@@ -11,82 +11,92 @@ from bonsai.capture.html.writing.verbatim import TOKEN_START, Verbatim
 
 Place = Literal["paragraph", "heading", "cell"]
 
-# Text that a converter might escape, read as markup, or take for one of our tokens.
-_TOUCHY = re.compile(rf"[\\`*_~<>&|\[\]#]|{TOKEN_START}|^ ?[-+=]|^ ?\d+[.)]")
+# Text that Markdown or a converter might take for markup.
+_TOUCHY = re.compile(r"[\\`*_~<>&|\[\]#!$]")
+_TOUCHY_START = frozenset("-+=:0123456789")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
-_URL_ESCAPES = str.maketrans({c: f"%{ord(c):02X}" for c in ' "<>\\`|'})
-_PARENTHESES = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
+_NOT_IN_ADDRESS = re.compile(r'[ "<>\\`|]')
+_BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
+_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_END = Run("break", "")
+
+
+@lru_cache(maxsize=1024)
+def _address(url: str) -> str:
+    url = _NOT_IN_ADDRESS.sub(lambda found: f"%{ord(found[0]):02X}", url)
+    if not _BALANCED.fullmatch(url):
+        url = url.replace("(", "%28").replace(")", "%29")
+    return _ENTITY_START.sub("&amp;", url)
 
 
 class Line:
     def __init__(self, runs: list[Run], place: Place, verbatim: Verbatim) -> None:
-        self._runs = tidied(runs)
+        self._runs = [_END, *tidied(runs), _END]
         self._place = place
         self._verbatim = verbatim
-        texts = [run.text for run in self._runs if run.kind in ("text", "image")]
-        self._delimiters = escapes.pairing_delimiters(".".join(["", *texts, ""]))
-        if any(run.mark for run in self._runs):
-            self._delimiters.add("*")
-        if any(run.kind == "markdown" for run in self._runs):
-            self._delimiters.update("*_~")
 
     def html(self) -> str:
         parts: list[str] = []
-        for mark, marked in groupby(enumerate(self._runs), lambda pair: pair[1].mark):
-            inner = "".join(
-                self._link(href, list(linked))
-                for href, linked in groupby(marked, lambda pair: pair[1].href)
-            )
-            parts.append(f"<{mark}>{inner}</{mark}>" if mark else inner)
+        runs, at = self._runs, 1
+        while (run := runs[at]) is not _END:
+            if run.mark and run.mark != runs[at - 1].mark:
+                parts.append(f"<{run.mark}>")
+            end = at + 1
+            while run.href and runs[end].href == run.href:
+                end += 1
+            parts.append(self._link(at, end) if run.href else self._run(at, False))
+            if run.mark and run.mark != runs[end].mark:
+                parts.append(f"</{run.mark}>")
+            at = end
         return "".join(parts)
 
-    def _link(self, href: str, runs: list[tuple[int, Run]]) -> str:
-        if not href:
-            return "".join([self._run(at, run, False) for at, run in runs])
-        first = runs[0][1]
-        if len(runs) == 1 and first.kind == "text" and href in (first.text, f"{first.text}/"):
-            return self._keep(f"<{href.translate(_URL_ESCAPES)}>")
-        label = "".join(run.text for _, run in runs if run.kind == "text")
+    def _link(self, start: int, end: int) -> str:
+        kind, text, _, href, _ = self._runs[start]
+        if end == start + 1 and kind == "text" and href.removesuffix("/") == text.removesuffix("/"):
+            return self._keep(f"<{_address(href)}>")
+        label = "".join([run.text for run in self._runs[start:end] if run.kind == "text"])
         stray = escapes.has_stray_bracket(label)
-        inner = "".join([self._run(at, run, stray) for at, run in runs])
-        return f'<a href="{self._address(href)}">{inner}</a>'
+        inner = "".join([self._run(at, stray) for at in range(start, end)])
+        return f'<a href="{self._verbatim.keep(_address(href))}">{inner}</a>'
 
-    def _address(self, url: str) -> str:
-        url = url.translate(_URL_ESCAPES)
-        if not _PARENTHESES.fullmatch(url):
-            url = url.replace("(", "%28").replace(")", "%29")
-        return self._verbatim.keep(re.sub(r"&(?=#?\w+;)", "&amp;", url))
-
-    def _run(self, at: int, run: Run, stray_bracket: bool) -> str:
-        if run.kind == "text":
-            text = self._escaped(at, run)
-            if stray_bracket:
-                text = escapes.escape_brackets(text)
-            return self._keep(text) if _TOUCHY.search(text) else text
-        if run.kind == "code":
-            ticks = escapes.backticks(run.text, 1) if "`" in run.text else "`"
-            pad = " " if "`" in (run.text[0], run.text[-1]) else ""
-            return self._keep(f"{ticks}{pad}{run.text}{pad}{ticks}")
-        if run.kind == "image":
-            alt = self._keep(escapes.escape_brackets(escapes.escape(run.text, self._delimiters)))
-            return f'<img src="{self._address(run.source)}" alt="{alt}">'
-        if run.kind == "break":
+    def _run(self, at: int, stray_bracket: bool) -> str:
+        kind, text, _, _, source = self._runs[at]
+        if kind == "text":
+            if not (text[0] in _TOUCHY_START or _TOUCHY.search(text) or TOKEN_START in text):
+                return text
+            text = self._escaped(at)
+            return self._keep(escapes.escape_brackets(text) if stray_bracket else text)
+        if kind == "code":
+            ticks = escapes.backticks(text, 1)
+            pad = " " if "`" in (text[0], text[-1]) else ""
+            return self._keep(f"{ticks}{pad}{text}{pad}{ticks}")
+        if kind == "image":
+            alt = self._keep(escapes.escape_brackets(escapes.escape(text, self._delimiters)))
+            return f'<img src="{self._verbatim.keep(_address(source))}" alt="{alt}">'
+        if kind == "break":
             return self._keep("<br>") if self._place == "cell" else "<br>"
-        return self._keep(run.text)
+        return self._keep(text)
 
-    def _escaped(self, at: int, run: Run) -> str:
+    @cached_property
+    def _delimiters(self) -> set[str]:
+        """Those that the line's text cannot hold unescaped."""
+        if any(run.kind == "markdown" and run.text[0] != "<" for run in self._runs):
+            return set("*_~")
+        texts = [run.text for run in self._runs if run.kind in ("text", "image")]
+        pairing = escapes.pairing_delimiters(".".join(["", *texts, ""]))
+        return pairing | {"*"} if any(run.mark for run in self._runs) else pairing
+
+    def _escaped(self, at: int) -> str:
+        before, run, after = self._runs[at - 1 : at + 2]
         text = escapes.escape(run.text, self._delimiters)
-        following = self._runs[at + 1] if at + 1 < len(self._runs) else None
-        if text.endswith("!") and following and following.href:
+        if text.endswith("!") and after.href:
             text = text[:-1] + "\\!"
-        if self._place == "heading" and not following:
+        if self._place == "heading" and after is _END:
             return _CLOSING_HASHES.sub(r"\\\g<0>", text)
-        starts_line = at == 0 or self._runs[at - 1].kind == "break"
-        if self._place == "paragraph" and starts_line and not (run.mark or run.href):
+        if self._place == "paragraph" and before.kind == "break" and not (run.mark or run.href):
             return escapes.escape_line_start(text)
         return text
 
     def _keep(self, markdown: str) -> str:
-        return self._verbatim.keep(
-            markdown.replace("|", "\\|") if self._place == "cell" else markdown
-        )
+        in_cell = self._place == "cell"
+        return self._verbatim.keep(markdown.replace("|", "\\|") if in_cell else markdown)

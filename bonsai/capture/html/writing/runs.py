@@ -1,6 +1,5 @@
 """Tidies a line's runs until Markdown can say each of them."""
 
-import re
 from itertools import groupby
 from operator import attrgetter
 
@@ -8,12 +7,13 @@ from bonsai.capture.html.blocks import BREAK, Run
 from bonsai.capture.html.writing.escapes import can_open
 
 _SPACE = Run("text", " ")
-_SPACES = re.compile(r"[ \t\n\r\f\v\xa0\x1c-\x1f\x85\u2028\u2029]+")
+_MARK = attrgetter("mark")
+_STYLE = attrgetter("kind", "mark", "href")
 
 
 def tidied(runs: list[Run]) -> list[Run]:
-    runs = _spaced(_merged(runs))
-    if any(run.mark for run in runs):
+    runs = _merged(_spaced(runs))
+    if any(map(_MARK, runs)):
         runs = _merged(_with_sayable_marks(_with_one_mark_per_link(runs)))
     return runs
 
@@ -22,10 +22,10 @@ def _merged(runs: list[Run]) -> list[Run]:
     if len(runs) == 1:
         return runs
     merged: list[Run] = []
-    for (kind, mark, href), group in groupby(runs, attrgetter("kind", "mark", "href")):
-        same = list(group)
+    for (kind, mark, href), group in groupby(runs, _STYLE):
+        same = [*group]
         if len(same) > 1 and kind in ("text", "code"):
-            merged.append(Run(kind, "".join([run.text for run in same]), mark, href))
+            merged.append(Run(kind, "".join([run[1] for run in same]), mark, href))
         else:
             merged += same
     return merged
@@ -36,18 +36,20 @@ def _spaced(runs: list[Run]) -> list[Run]:
     spaced: list[Run] = []
     gap: Run | None = None
     for run in runs:
-        if run.kind == "break":
+        kind, text, mark, href, source = run
+        if kind == "break":
             gap = BREAK
             continue
-        text = _SPACES.sub(" ", run.text)
-        if text.startswith(" "):
-            gap = gap or _SPACE
-        if (core := text.strip(" ")) or run.source:
+        if not gap and text[:1].isspace():
+            gap = _SPACE
+        if (core := " ".join(text.split())) or source:
             if gap and spaced:
-                spaced.append(gap if gap is BREAK else _space_between(spaced[-1], run))
-            spaced.append(run if core == run.text else Run(run.kind, core, *run[2:]))
-            gap = _SPACE if text.endswith(" ") else None
-    return _merged(spaced)
+                spaced.append(
+                    _space_between(spaced[-1], run) if gap is _SPACE and (mark or href) else gap
+                )
+            spaced.append(run if core == text else Run(kind, core, mark, href, source))
+            gap = _SPACE if text[-1:].isspace() else None
+    return spaced
 
 
 def _space_between(left: Run, right: Run) -> Run:
@@ -67,7 +69,7 @@ def _with_one_mark_per_link(runs: list[Run]) -> list[Run]:
 
 def _with_sayable_marks(runs: list[Run]) -> list[Run]:
     """Drop emphasis that would leave stray asterisks, as it does beside CJK punctuation."""
-    groups = [list(group) for _, group in groupby(runs, attrgetter("mark"))]
+    groups = [list(group) for _, group in groupby(runs, _MARK)]
     result: list[Run] = []
     for group, following in zip(groups, [*groups[1:], [_SPACE]], strict=True):
         before, mark = result[-1] if result else _SPACE, group[0].mark

@@ -1,6 +1,8 @@
 """Carries Markdown past the converter untouched, so that no converter can alter code or escapes."""
 
 import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from bonsai.capture.records import Converter
 
@@ -9,7 +11,19 @@ TOKEN_START = "VBTM"
 
 _SEPARATOR = f"{TOKEN_START}END"
 _TOKEN = re.compile(rf"{TOKEN_START}(\d+)X")
+# A converter needs some fifty times the memory of its input.
+_BATCH_SIZE = 200_000
+_T = TypeVar("_T")
 _LIST_MARKER = re.compile(r"[^>\s]")
+
+
+def _batches(items: list[_T], size: Callable[[_T], int]) -> Iterator[list[_T]]:
+    start = total = 0
+    for end, item in enumerate(items, 1):
+        total += size(item)
+        if total > _BATCH_SIZE or end == len(items):
+            yield items[start:end]
+            start, total = end, 0
 
 
 class Verbatim:
@@ -27,13 +41,14 @@ class Verbatim:
         self._apart[len(self._kept)] = html
         return self.keep("")
 
-    def convert(self, html: str, converter: Converter) -> str:
-        """Convert the page, and all that was set apart, in one call."""
-        converted = converter(f"<p>{_SEPARATOR}</p>".join([*self._apart.values(), html]))
-        *parts, page = converted.split(_SEPARATOR)
-        for place, part in zip(self._apart, parts, strict=False):
-            self._kept[place] = self._restored(part)
-        return self._restored(page)
+    def convert(self, blocks: list[str], converter: Converter) -> str:
+        """Convert what was set apart, innermost first, and then the page."""
+        for batch in _batches(list(self._apart.items()), lambda entry: len(entry[1])):
+            converted = converter(f"<p>{_SEPARATOR}</p>".join(html for _, html in batch))
+            for (place, _), part in zip(batch, converted.split(_SEPARATOR), strict=False):
+                self._kept[place] = self._restored(part)
+        parts = (self._restored(converter("".join(batch))) for batch in _batches(blocks, len))
+        return "\n\n".join(parts)
 
     def _restored(self, converted: str) -> str:
         return _TOKEN.sub(self._original, converted.strip())

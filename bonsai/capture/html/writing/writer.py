@@ -30,7 +30,7 @@ _LIST_END = Divider("<!-- -->")
 
 def write(blocks: list[Block], converter: Converter) -> str:
     writer = _Writer(blocks)
-    return writer.verbatim.convert(writer.blocks(blocks), converter)
+    return writer.verbatim.convert(writer.each(blocks), converter)
 
 
 def _slug(heading: Heading) -> str:
@@ -43,12 +43,15 @@ class _Writer:
         self._slugs = Counter(_slug(b) for b in flattened(page) if isinstance(b, Heading))
 
     def blocks(self, blocks: list[Block]) -> str:
+        return "".join(self.each(blocks))
+
+    def each(self, blocks: list[Block]) -> list[str]:
         parts = []
         for before, block in zip([None, *blocks], blocks, strict=False):
             if _is_numbered(before) and _is_numbered(block):
                 parts.append(self._block(_LIST_END))
             parts.append(self._block(block))
-        return "".join(parts)
+        return parts
 
     def _block(self, block: Block) -> str:
         match block:
@@ -62,7 +65,8 @@ class _Writer:
             case Formula(tex):
                 return self._kept(f"$${' '.join(tex.split())}$$")
             case Quote():
-                return self._apart(f"<blockquote>{self.blocks(block.blocks)}</blockquote>")
+                inner = self._apart(self.blocks(block.blocks))
+                return self._apart(f"<blockquote>{inner}</blockquote>")
             case Items(items, start):
                 inner = "".join([f"<li>{self._item(item)}</li>" for item in items])
                 return f"<ul>{inner}</ul>" if start is None else f'<ol start="{start}">{inner}</ol>'
@@ -82,8 +86,9 @@ class _Writer:
 
     def _heading(self, heading: Heading) -> str:
         runs = [run._replace(mark="") if run.mark == "strong" else run for run in heading.runs]
-        slug = _slug(heading)
-        if heading.anchor and (heading.anchor != slug or self._slugs[slug] > 1):
+        if heading.anchor and (
+            self._slugs[heading.anchor] != 1 or heading.anchor != _slug(heading)
+        ):
             runs += [Run("text", " "), Run("markdown", anchor_tag(heading.anchor))]
         return f"<h{heading.level}>{Line(runs, 'heading', self.verbatim).html()}</h{heading.level}>"
 
@@ -95,7 +100,7 @@ class _Writer:
         )
         if isinstance(first, Paragraph) and is_tight:
             return Line(first.runs, "paragraph", self.verbatim).html() + self.blocks(others)
-        return self.blocks(blocks)
+        return self._apart(self.blocks(blocks))
 
     def _row(self, cells: list[list[Block]], tag: str) -> str:
         lines = (Line(_cell_runs(c), "cell", self.verbatim).html() if c else "" for c in cells)

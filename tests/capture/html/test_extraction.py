@@ -1,0 +1,140 @@
+import pickle
+
+import pytest
+
+from bonsai.capture.html import extract
+from bonsai.errors import FetchError
+
+URL = "https://docs.test/guide/page.html"
+TEXT = "A worker takes one job at a time from its queue, and reports back when it has finished."
+PROSE = f"<p>{TEXT}</p>" * 12
+MENU = "".join(f'<li><a href="/{n}">Another page, number {n}</a></li>' for n in range(12))
+
+
+def read(body, head="<title>Workers - Queue</title>"):
+    return extract(f"<html><head>{head}</head><body>{body}</body></html>", URL)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>Banner</p><main><h1>Workers</h1>{PROSE}</main>",
+        f"<div role=main><p>Banner</p><article><h1>Workers</h1>{PROSE}</article></div>",
+        f"<p>Banner</p><h1>Workers</h1><div id=content>{PROSE}</div>",
+        f"<div class=menu><ul>{MENU}</ul></div><h1>Workers</h1>{PROSE}<footer>Legal</footer>",
+        f"<div><ul>{MENU}</ul></div><div><div><h1>Workers</h1>{PROSE}</div><div>Buy</div></div>",
+    ],
+    ids=["landmark", "article", "title outside", "plain body", "no structure"],
+)
+def test_the_container_is_taken_whole_and_alone(body):
+    page = read(body).page
+    assert page.markdown == "\n\n".join(["# Workers", *[TEXT] * 12])
+    assert (page.title, page.confidence, page.notes) == ("Workers", "high", ())
+
+
+def test_code_outside_a_likely_container_is_kept():
+    assert "```\nrun\n```" in read(f"<div class=content>{PROSE}</div><pre>run</pre>").page.markdown
+
+
+def test_a_page_written_out_for_readers_without_scripts_is_read():
+    found = read(f"<div id=app></div><noscript>{PROSE}</noscript><script>go()</script>")
+    assert (found.verdict, found.page.markdown.count(TEXT)) == ("content", 12)
+
+
+def test_a_summary_beside_the_title_is_kept():
+    body = f"<div><h1>Workers</h1><p>In brief.</p></div><div id=content>{PROSE}</div>"
+    assert read(body).page.markdown.startswith("# Workers\n\nIn brief.\n\n")
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "verdict"),
+    [
+        ("Page Not Found | Queue", "<h1>Oops</h1><p>Try the search.</p>", "not_found"),
+        ("Queue", "<h1>404</h1><p>Nothing here.</p>", "not_found"),
+        ("DROP VIEW", "<h1>DROP VIEW</h1><p>Fails if the view does not exist.</p>", "content"),
+        ("404 Not Found", f"<h1>404 Not Found</h1>{PROSE}", "content"),
+        ("Just a moment...", "<p>Checking.</p><script>go()</script>", "challenge"),
+        ("Sign in to Queue", "<form><input type=password></form>", "login"),
+        ("Login", "<h1>Login</h1><pre>queue login</pre>", "content"),
+        ("Queue", "<div id=root></div><script src=app.js></script>", "shell"),
+        ("Queue", "<div id=app>Loading…</div><script src=docsify.js></script>", "shell"),
+        ("Ping", "<h1>Ping</h1><p>Checks the broker.</p><script src=a.js></script>", "content"),
+        ("Queue", "", "empty"),
+    ],
+)
+def test_verdict(title, body, verdict):
+    assert read(body, f"<title>{title}</title>").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("content", "body", "target"),
+    [
+        ("0; URL='../new'", "<p>Moved.</p>", "https://docs.test/new"),
+        ("5;url=new", "<p>Moved.</p>", "https://docs.test/guide/new"),
+        ("300", PROSE, None),
+        ("0; url=page.html", PROSE, None),
+        ("600; url=/logout", PROSE, None),
+        ("0; url=javascript:go()", "", None),
+    ],
+)
+def test_refresh(content, body, target):
+    assert read(body, f'<meta http-equiv="Refresh" content="{content}">').refresh == target
+
+
+def test_what_the_page_declares():
+    source = "https://github.com/queue/docs/edit/main/page.md"
+    found = read(
+        f'<nav><a href="a">A</a><a href="mailto:a@docs.test">Mail</a></nav><div id=docsearch></div>'
+        f'<main>{PROSE}<a href="a">A</a><a href="{source}">Edit this page</a></main>',
+        '<base href="/v2/"><link rel=canonical href=page>'
+        '<meta name=generator content="VitePress v1">'
+        '<link rel=alternate type="text/markdown" href=page.txt>',
+    )
+    assert found.page.links == ("https://docs.test/v2/a", source)
+    assert found.page.canonical == "https://docs.test/v2/page"
+    assert (found.page.engine, found.page.search_provider) == ("vitepress", "algolia-docsearch")
+    assert found.markdown_alternate == "https://docs.test/v2/page.txt"
+    assert found.markdown_route == "https://docs.test/guide/page.md"
+    assert found.github_source == source
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_an_unknown_generator_has_no_markdown_route():
+    assert read(PROSE).markdown_route is None
+
+
+def test_a_page_of_links_is_an_index():
+    page = read(f"<main><h1>Guides</h1><ul>{MENU}</ul></main>").page
+    assert page.is_index
+    assert page.notes == ("quality:index-hub",)
+
+
+def test_lost_structure_lowers_confidence():
+    table = "<table><thead><tr><th><h2>A</h2><th><h2>B</h2><tbody><tr><td>1<td>2</table>"
+    page = read(f"<main><h1>Workers</h1>{PROSE}{table}</main>").page
+    assert (page.confidence, page.notes) == ("low", ("kept 1 of 3 headings",))
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("<div>" * 600, "nest"),
+        ("<div>" * 200_000, "nest"),
+        ("<span><div></span>" * 50_000, "nest"),
+        ("".join(f"<p><b id={n}>x" for n in range(3_000)), "nest"),
+        ("<table>" + "<tr><td colspan=1000 rowspan=60000>x" * 2_000, "cells"),
+    ],
+    ids=["deep", "very deep", "misnested", "reopened", "spans"],
+)
+def test_a_page_past_a_limit_is_refused(body, reason):
+    with pytest.raises(FetchError, match=reason):
+        read(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["<ul><li>x" * 200, "<p>x<br>" * 3_000, "<table>" + "<tr><td>x<td>y" * 2_000],
+    ids=["lists", "paragraphs", "rows"],
+)
+def test_deep_or_unclosed_markup_within_the_limits_is_read(body):
+    assert read(f"<main>{body}</main>").page.markdown.count("x") == body.count("x")
