@@ -79,9 +79,9 @@ class Capturer:
         job = Job(self._client, self._convert, self._render, self._guesses, deadline, may_follow)
         return job.rendered(url) if rendered else job.fetched(url, known or Validators())
 
-    def get(self, url: str) -> Response:
+    def get(self, url: str, may_follow: Callable[[str], bool] | None = None) -> Response:
         """A guarded GET under the same limits. Any status is returned."""
-        return self._client.get(Request(url), self._deadline())
+        return self._client.get(Request(url, may_follow=may_follow), self._deadline())
 
     def _deadline(self) -> Deadline:
         return Deadline(self._settings.timeout, self._closed)

@@ -4,7 +4,7 @@ from w3lib.encoding import html_to_unicode
 
 from bonsai.capture.html import Extraction, extract
 from bonsai.capture.html.verdicts import Verdict
-from bonsai.capture.media import kind_of, media_type, unreadable
+from bonsai.capture.media import Unreadable, kind_of, media_type
 from bonsai.capture.records import Converter, Page, Response
 from bonsai.markdown import suspicious
 from bonsai.markdown.hygiene import clean, one_line
@@ -30,7 +30,7 @@ def _read(response: Response, converter: Converter | None) -> Extraction:
         return _bare(pdf_page(response.body, url), "content")
     _, text = html_to_unicode(response.headers.get("content-type"), response.body, url=url)
     if text.count("\0", 0, 1024) > 2:
-        raise unreadable(url, f"binary data sent as {media_type(response) or 'no type'}")
+        raise Unreadable(url, f"binary data sent as {media_type(response) or 'no type'}")
     if kind == "html":
         return extract(text, url, converter)
     from bonsai.capture.text import says_not_found, text_page

@@ -61,7 +61,7 @@ def kind_of(response: Response) -> Kind:
         named = "markdown" if is_llms_txt(response.url) else _BY_SUFFIX.get(suffix(response.url))
         kind = named or kind or (None if declared else "html")
     if kind is None:
-        raise unreadable(response.url, shown(declared))
+        raise Unreadable(response.url, shown(declared))
     if response.body.startswith(b"%PDF-"):
         return "pdf"
     # A catch-all route answers for a missing file with its HTML, under the file's type.
@@ -71,8 +71,9 @@ def kind_of(response: Response) -> Kind:
     return kind
 
 
-def unreadable(url: str, what: str) -> FetchError:
-    return FetchError(
-        f"{shown(url)} is {what}. Bonsai reads HTML, Markdown, plain text, JSON and PDF.",
-        ask("Convert the file to Markdown, and store that with `bonsai import`."),
-    )
+class Unreadable(FetchError):
+    def __init__(self, url: str, what: str) -> None:
+        super().__init__(
+            f"{shown(url)} is {what}. Bonsai reads HTML, Markdown, plain text, JSON and PDF.",
+            ask("Convert the file to Markdown, and store that with `bonsai import`."),
+        )

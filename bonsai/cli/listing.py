@@ -1,14 +1,14 @@
 """What the commands that list entries share: filters, a limit, rows and a summary."""
 
-from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict, get_args
 
 import click
 
 from bonsai.cli.app import App
+from bonsai.cli.line import with_limit
 from bonsai.cli.options import Decorator, bundle, not_blank
 from bonsai.cli.shapes import all_shown, shown
-from bonsai.errors import BonsaiError, ask, command_line
+from bonsai.errors import BonsaiError, ask
 from bonsai.freshness import Freshness
 from bonsai.library.browse import path_of
 from bonsai.secrets import redact
@@ -122,7 +122,7 @@ def details(app: App, entry: Listed, full: bool) -> list[tuple[str, str]]:
 
 def summarise(app: App, counts: dict[Freshness, int], rows: int, limit: int) -> Summary:
     total = sum(counts.values())
-    again = [*_without_limit(app.args or ["list"]), "--limit", str(min(total, MAX_LIMIT))]
+    again = with_limit(app.args or ["list"], min(total, MAX_LIMIT))
     return {
         "total": total,
         "shown": rows,
@@ -130,13 +130,8 @@ def summarise(app: App, counts: dict[Freshness, int], rows: int, limit: int) -> 
         "truncated": rows < total,
         "empty": total == 0,
         "byFreshness": counts,
-        "nextCommand": command_line(*again) if rows < total else None,
+        "nextCommand": again if rows < total else None,
     }
-
-
-def _without_limit(args: Sequence[str]) -> list[str]:
-    pairs = zip(["", *args], (arg for arg in args if arg != "--"), strict=False)
-    return [arg for before, arg in pairs if "--limit" not in (before, arg.partition("=")[0])]
 
 
 def tips(summary: Summary, filters: Filters) -> list[str]:

@@ -5,8 +5,9 @@ import click
 from bonsai.cli import failed, human, options
 from bonsai.cli.app import App
 from bonsai.cli.command import command
+from bonsai.cli.line import with_limit
 from bonsai.cli.result import Result
-from bonsai.errors import BonsaiError, ask, command_line
+from bonsai.errors import BonsaiError, ask
 from bonsai.library.crawl.plan import LIMIT, Crawled, Plan
 from bonsai.library.labels import Labels
 from bonsai.secrets import redact
@@ -107,18 +108,11 @@ def crawl(app: App, url: str, plan: Plan, labels: Labels) -> Result:
         "limit": plan.limit,
         "stoppedAtLimit": crawled.unvisited > 0,
         "unvisited": crawled.unvisited,
-        "nextCommand": _again(app, higher) if crawled.unvisited else None,
+        "nextCommand": with_limit([*map(redact, app.args)], higher) if crawled.unvisited else None,
     }
     if app.read_only:
         data["urls"] = [redact(page) for page in crawled.pages]
     return Result(data, lambda: _text(crawled, data), tips=_tips(data))
-
-
-def _again(app: App, limit: int) -> str:
-    words = [word for word in app.args if not word.startswith("--limit=")]
-    if "--limit" in words:
-        del words[words.index("--limit") : words.index("--limit") + 2]
-    return command_line(*map(redact, words), "--limit", str(limit))
 
 
 def _text(crawled: Crawled, data: CrawlData) -> str:

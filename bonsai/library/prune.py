@@ -5,14 +5,14 @@ from collections import defaultdict
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from bonsai import files, freshness, urls
+from bonsai import files, freshness
 from bonsai.library.cache import Cache
 from bonsai.library.facets import indexes
 from bonsai.store.catalog import CATALOG
 from bonsai.store.root import Root
 from bonsai.store.rows import Filters
 from bonsai.store.scan import KEY_LENGTH
-from bonsai.store.writer import editing
+from bonsai.store.writer import editing, sweep
 
 
 class Criteria(NamedTuple):
@@ -103,14 +103,5 @@ def _delete(cache: Cache, root: Root, found: list[Candidate]) -> list[tuple[Cand
                 slot.forget(root, candidate.url)
         except OSError as error:
             failures.append((candidate, error))
-    _sweep(cache, root, owned)
+    sweep(cache.store, root)
     return failures
-
-
-def _sweep(cache: Cache, root: Root, owned: dict[str, list[str]]) -> None:
-    """Remove what killed writers left. With the key held, no temporary file is in use."""
-    for key, names in owned.items():
-        temporary = [name for name in names if files.TEMPORARY in name]
-        if temporary and urls.is_key(key) and os.access(root.folder, os.W_OK):
-            with editing(cache.store, key) as slot:
-                slot.delete(root, temporary)

@@ -29,7 +29,7 @@ class Root(NamedTuple):
         return os.path.join(self.folder, f"{key}.md")
 
     def kept(self, kind: str, *names: str) -> str:
-        """A path among the local files. `kind` is history, checks, aliases or damaged."""
+        """A path among the local files. `kind` is history, checks, aliases, trails or damaged."""
         return os.path.join(self.local, kind, *names)
 
     def read(self, key: str) -> Entry | None:

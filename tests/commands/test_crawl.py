@@ -61,6 +61,19 @@ def test_sitemaps_without_end_or_out_of_reach_are_named_and_passed_over(user, we
     assert "Skipped the sitemap http://inner.test/map.xml" in done.err
 
 
+def test_a_sitemap_may_not_redirect_to_what_robots_txt_forbids(user, web):
+    web.add("/robots.txt", "User-agent: *\nDisallow: /private/", type="text/plain")
+    web.add("/sitemap.xml", "", status=302, headers={"Location": "/private/map.xml"})
+    assert user.json("crawl", publish(web, {"/": []})).data["pages"] == 1
+    assert "/private/map.xml" not in web.paths
+
+
+def test_an_asset_with_no_suffix_is_no_failure(user, web):
+    web.add("/logo", b"PNG", type="image/png")
+    data = user.json("crawl", publish(web, {"/": ["logo"]})).data
+    assert (data["pages"], data["failed"], "/logo" in web.paths) == (1, 0, True)
+
+
 def test_pages_are_as_far_apart_as_crawl_delay_asks(user, web):
     web.add("/robots.txt", "User-agent: *\nCrawl-delay: 60")
     start = publish(web, {"/": ["a"], "/a": []})

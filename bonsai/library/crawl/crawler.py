@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bonsai import freshness, urls
 from bonsai.capture.failures import Declined
+from bonsai.capture.media import Unreadable
 from bonsai.errors import BonsaiError, ask
 from bonsai.library.cache import Cache
 from bonsai.library.crawl import sitemap
@@ -188,7 +189,7 @@ class _Crawler:
     def _fail(self, url: str, error: BonsaiError) -> None:
         if isinstance(error, Disallowed):
             self._counts["disallowed"] += 1
-        elif isinstance(error, Declined):
+        elif isinstance(error, Declined | Unreadable):
             self._pass("outside")
         else:
             self._failures.append(Failure(url, error))

@@ -61,7 +61,8 @@ class Seeds(NamedTuple):
     def _sitemap(self, name: str) -> sitemap.Sitemap:
         try:
             url = parse(name, self.scope.origin).url
-            response = self.capturer.get(url) if self.robots.allows(url) else None
+            allows = self.robots.allows
+            response = self.capturer.get(url, allows) if allows(url) else None
             if response and (response.status >= 500 or response.status == 429):
                 raise http_error(url, response.status)
         except FetchError as error:
