@@ -165,8 +165,9 @@ class _Finder:
     def _delimiter_row(self, _: None, span: Span) -> None:
         start = self._source.end(span)
         end = self._text.find("\n", start)
-        for dashes in re.finditer(r"-{4,}", self._text[start : end if end > 0 else None]):
-            self._block.append(Edit(start + dashes.start() + 3, start + dashes.end()))
+        row = self._text[start : end if end > 0 else None]
+        for padding in re.finditer(r"(?<=---)-+|(?<=[-:|] ) +", row):
+            self._block.append(Edit(start + padding.start(), start + padding.end()))
 
     def _drop_inline(self, start: int, end: int) -> None:
         """Remove a span, with the spaces that would be left doubled or hanging."""

@@ -160,12 +160,12 @@ def shortlist(
     if not ordered:
         return []
     scored = ordered[: _affordable(ordered, known, max(MOST_SCANNED, known.size // 5)) or 1]
-    gates = _gates(own[: len(scored)], known)
-    gated = set[int]().union(*(_through(db, gate, where) for gate in gates))
+    gates, allowed = _gates(own[: len(scored)], known), _allowed(db, where)
+    gated = set[int]().union(*(_through(db, gate, allowed) for gate in gates))
     if where[1] or len(gated) < limit:
-        gated |= _through(db, _any(scored), where)
+        gated |= _through(db, _any(scored), allowed)
     if len(gated) < limit and scored != ordered:
-        gated |= _through(db, _any(scored := ordered), where)
+        gated |= _through(db, _any(scored := ordered), allowed)
     best = (
         "SELECT rowid FROM terms WHERE terms MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
         " ORDER BY bm25(terms, 3, 1, 1, 1) LIMIT ?"
@@ -183,17 +183,20 @@ def _candidate(id: int, anchor: str, path: str, *rest: Any) -> Candidate:
     return Candidate(id, Passage(anchor, titles, Piece(*rest[:3]), *rest[3:5]), Fields(*rest[5:]))
 
 
-def _through(db: Connection, gate: str, where: Condition) -> set[int]:
+def _allowed(db: Connection, where: Condition) -> str:
+    """SQL for whether a row of `terms` may be served."""
     condition, values = where
     row = f"terms.rowid >> {_ENTRY_SHIFT}"
+    if not values:
+        return f"EXISTS (SELECT 1 FROM visible WHERE id = {row})"
     # A filter may refuse most passages, so it is tested once for each entry instead.
-    allowed = (
-        f"{row} IN (SELECT id FROM visible WHERE {condition})"
-        if values
-        else f"EXISTS (SELECT 1 FROM visible WHERE id = {row})"
-    )
+    (ids,) = db.execute(f"SELECT json_group_array(id) FROM visible WHERE {condition}", values)
+    return f"{row} IN (SELECT value FROM json_each('{ids[0]}'))"
+
+
+def _through(db: Connection, gate: str, allowed: str) -> set[int]:
     query = f"SELECT rowid FROM terms WHERE terms MATCH ? AND {allowed} LIMIT {MOST_SCORED}"
-    return {id for (id,) in db.execute(query, [gate, *values])}
+    return {id for (id,) in db.execute(query, [gate])}
 
 
 def _rarest_first(asked: Iterable[str], known: Corpus) -> list[str]:

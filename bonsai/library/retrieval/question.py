@@ -15,6 +15,7 @@ a am an and are as at be by can do does for from had has have how i if in into i
 on or s should so t that the there this to was we were what when where which who why will with you
 your
 """
+_NEVER_CODE = ("a", "an", "the", "of", "to")
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
 
 
@@ -33,6 +34,8 @@ class Want(NamedTuple):
 def wants(question: str) -> list[Want]:
     """Its first terms. Words of grammar count only as code, or when there is nothing else."""
     chunks = question.split()[:_MOST_WORDS]
+    # Among a few keywords, a word of grammar is likely a name: "pnpm why", "with statement".
+    is_terse = len(chunks) <= 4 and not question.lower().startswith(("how ", "what ", "why "))
     weights: dict[str, float] = {}
     typed: dict[str, str] = {}
     for chunk in chunks:
@@ -40,6 +43,7 @@ def wants(question: str) -> list[Want]:
         if chunk.isascii() and (wholes := [term for term, is_part in found if not is_part]):
             typed.setdefault(wholes[-1], chunk.strip(_MARKS))
         is_code = "`" in chunk or (chunk.isupper() and len(chunk) > 1) or len(found) > 1
+        is_code |= is_terse and chunk not in _NEVER_CODE
         for term, is_part in found:
             is_grammar = term in _GRAMMAR and (is_part or not is_code or "'" in chunk)
             weight = 0 if is_grammar else _PART_WEIGHT if is_part else 1

@@ -10,7 +10,7 @@ from operator import mul
 from typing import NamedTuple
 
 from bonsai.library.retrieval.question import Want
-from bonsai.markdown.terms import STOP, is_dotted
+from bonsai.markdown.terms import STOP
 from bonsai.store.passages import Candidate, Corpus, Fields
 
 K1, B = 1.0, 0.6
@@ -131,7 +131,7 @@ def _bm25(question: list[Ways], fields: Fields, average: float) -> float:
 def _definition(own: Ways, heading: str) -> float:
     named = [(term, worth) for term, worth in own if term in heading]
     of_question = sum(worth for _, worth in named)
-    if any(is_dotted(term.strip()) for term, _ in named):
-        return of_question  # The rest of such a heading is only its parameters.
+    if any("_" in term for term, _ in named):
+        return of_question  # A heading that names a flag or a qualified name is its entry.
     size = max(heading.count(" ") - 1, 1)
     return of_question * sum(heading.count(term) for term, _ in named) / size

@@ -51,4 +51,4 @@ def findings(
 def _settles(best: Hit, asked: list[Want]) -> bool:
     dotted = (want.term for want in asked if is_dotted(want.term))
     heading = best.candidate.fields.heading
-    return best.signs.coverage > 0.99 and any(f" {term} " in heading for term in dotted)
+    return best.signs.coverage > 0.9 and any(f" {term} " in heading for term in dotted)
