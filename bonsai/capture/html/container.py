@@ -101,22 +101,20 @@ def _article(body: Node) -> Node | None:
 
 def _adopt_title(root: Node, body: Node, title: str) -> None:
     """Many themes set the page's heading just outside its container, or not as a heading."""
-    if holds(root, "h1"):
-        return
-    for heading in reversed(body.css("h1")):
+    own = root.css_first("h1")
+    for heading in () if own else reversed(body.css("h1")):
         if _is_title(heading, root, title):
             prepend(root, _with_its_summary(heading, root))
             return
-    for node in root.css(_STYLED_TITLES)[:2]:
-        name = text_of(node)
-        if (
-            name
-            and title.endswith(name)
-            and len(name) * 2 > len(title)
-            and not holds(node, HEADINGS)
-        ):
+    if own is None or text_of(own).strip("#¶ ") not in title:
+        styled = (node for node in root.css(_STYLED_TITLES)[:3] if _repeats(title, node))
+        if node := next(styled, None):
             wrap_children(node, "h1")
-            return
+
+
+def _repeats(title: str, node: Node) -> bool:
+    name = text_of(node)
+    return title.endswith(name) and len(name) * 2 > len(title) and not holds(node, HEADINGS)
 
 
 def _is_title(heading: Node, root: Node, title: str) -> bool:

@@ -20,6 +20,8 @@ def read(node: Node, links: Links) -> Run | None:
         return _image(node, links)
     if node.tag == "svg":
         return _icon(node)
+    if node.tag == "input" and "readonly" in node.attrs:
+        return Run("code", attribute(node, "value"))
     if node.tag == "input":
         return _checkbox(node)
     source = _source(node.css_first("[src],[data]") or node, links)

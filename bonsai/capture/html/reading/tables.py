@@ -113,9 +113,10 @@ def _is_column_of_values(grid: list[Row]) -> bool:
 def _unwrapped(grid: list[Row]) -> list[Block]:
     """The cells in order. Neighbours that hold one line each stay on one line."""
     blocks: list[Block] = []
-    for row in grid:
+    for above, row in zip([[], *grid], grid, strict=False):
         line: list[Run] | None = None
-        for cell in filter(None, row):
+        repeated = set(map(id, above))
+        for cell in (cell for cell in row if cell and id(cell) not in repeated):
             if len(cell) > 1 or not isinstance(cell[0], Paragraph):
                 blocks += cell
                 line = None

@@ -10,7 +10,9 @@ from bonsai.capture.html.dom import (
     create,
     elements,
     first_element,
+    holds,
     prepend,
+    remove,
     text_of,
     tokens,
     words,
@@ -44,6 +46,11 @@ def _quote(box: Node) -> None:
     names = (attribute(box, name) for name in ("data-callout-type", "data-callout", "data-type"))
     kinds = _KIND.findall(" ".join([class_of(box), *names]).lower())
     kind = _SPELLED_OUT.get(kinds[-1], kinds[-1]) if kinds else ""
+    table = first_element(box)
+    if table is not None and table.tag == "table" and holds(table, "td.icon,td[rowspan]>img"):
+        table.attrs["role"] = "presentation"
+        for icon in table.css("td.icon>img,td[rowspan]>img"):
+            remove(icon)
     opening = text_of(box)[:_MAX_TITLE].lower()
     title = _title(box)
     says_kind = opening.startswith(kind) or (title and _KIND.search(text_of(title).lower()))

@@ -33,6 +33,9 @@ _WRAPPERS = 4
 def rewrite(root: Node, links: Links) -> None:
     for heading in root.css(HEADINGS):
         heading.attrs["id"] = take_anchor(heading) or anchor_around(heading)
+        for sign in heading.css("span[class],a:not([href])"):
+            if _PERMALINK_CLASS.search(class_of(sign)) and _SYMBOL.fullmatch(sign.text()):
+                remove(sign)
         for link in heading.css("a[href]"):
             if links.fragment(attribute(link, "href")) is not None:
                 del link.attrs["href"]

@@ -33,7 +33,8 @@ _NAVIGATION = words(
     r" masthead toolbar skip-?(?:link|to|nav) \w*lang(?:uage)?-(?:switcher|selector)"
 )
 _FURNITURE = words(
-    r"(?:site|page|nav)?footer navheader feedback edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
+    r"(?:site|page|nav)?footer navheader feedback"
+    r" edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
     r" back-to-top cookie-(?:banner|consent|notice|bar) consent-banner advert\w* carbon-?ads"
     r" (?:social-)?share-(?:buttons?|links?) newsletter search-?(?:box|bar|form|menu)"
     r" copy-?(?:button|btn|code|page|to-clipboard) md-content-button md-source-file"
@@ -47,7 +48,8 @@ _CONTROL_LABEL = re.compile(
     re.IGNORECASE,
 )
 _DATE_STAMP = re.compile(
-    r"(?:this page (?:was )?)?(?:last (?:modified|updated|edited)|generated (?:on|by))\b.*\d.*",
+    r"(?:this (?:page|document) (?:was )?)?(?:last (?:modified|updated|edited)|generated)\b"
+    r".*\b(?:19|20)\d\d\b.*",
     re.IGNORECASE,
 )
 _BRIEF = 300
@@ -69,7 +71,7 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
         *filter(_is_furniture, named(_FURNITURE)),
         *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
         *pagers.find(root),
-        *filter(_is_date_stamp, root.css("p:not(:has(+p)),address,div>small")),
+        *filter(_is_date_stamp, root.css(":is(body,main,article,div)>:is(p,address,small)")[-3:]),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
     if root.tag == "body":

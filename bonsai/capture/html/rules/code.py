@@ -4,7 +4,6 @@ import re
 from itertools import islice
 
 from bonsai.capture.html.dom import (
-    HEADING_TAGS,
     Node,
     ancestors,
     attribute,
@@ -21,13 +20,15 @@ from bonsai.capture.html.dom import (
 )
 from bonsai.capture.html.rules import code_text, languages
 
-_EDITORS = ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment,xmp,listing"
+_EDITORS = (
+    ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment:has(>.line),xmp,listing"
+)
 _LINE_HOLDERS = (
     ":is(div,code):has(>:is(div,span):is(.line,.code-line,.token-line,.ec-line,.crayon-line))"
 )
 _STYLED = ":is(div,p,code)[style*=white-space],:is(div,code)[class*=whitespace-pre]"
 _NAMED = (
-    ":is(div,p):is(.code,.codeblock,.code-block,.highlight,.programlisting,.sourceCode,"
+    ":is(div,p):is(.code,.codeblock,.code-block,.highlight:has(span[class]),.programlisting,.sourceCode,"
     ".literallayout,.verbatim),code:has(br,div),code[class*=language-],code.hljs,"
     ":is(div,body,section,article,main,figure,li,dd)>code,textarea[readonly]"
 )
@@ -74,7 +75,7 @@ def _is_listing(node: Node) -> bool:
         return False
     if any(inner.mem_id != node.mem_id for inner in node.css("p,h1,h2,h3,h4,table,ul,dl,img")):
         return False
-    has_lines = "\n" in node.text().strip() or holds(node, "br,.line+.line,div+div>*")
+    has_lines = "\n" in node.text().strip() or holds(node, "br,.line+.line")
     look = f"{attribute(node, 'style')} {attribute(node, 'class')}"
     if node.tag in ("code", "textarea"):
         return _is_code_block(node, look, has_lines or len(node.css("div")) > 1)
@@ -87,14 +88,15 @@ def _is_listing(node: Node) -> bool:
 
 def _is_code_block(code: Node, look: str, has_lines: bool) -> bool:
     parent = code.parent
-    if parent is None or parent.tag in ("td", "th", "dt", "a", *HEADING_TAGS):
+    if parent is None or "highlighter-rouge" in look:  # Jekyll's class for inline code.
         return False
-    is_dressed = bool(_SHOWN_AS_BLOCK.search(look) or _KEEPS_SPACE.search(look))
-    if parent.tag not in ("p", "li", "dd", "span"):
-        is_written_out = has_lines and not holds(code, "a,wbr")
-        return is_written_out or bool(_SHOWN_AS_BLOCK.search(look))
+    is_block = bool(_SHOWN_AS_BLOCK.search(look))
+    if parent.tag in ("div", "body", "section", "article", "main", "figure", "blockquote"):
+        return is_block or (has_lines and not holds(code, "a,wbr"))
     stands_alone = neighbour(code, "prev") is None and neighbour(code, "next") is None
-    return has_lines and stands_alone and (is_dressed or holds(code, "br,div"))
+    if parent.tag not in ("p", "li", "dd") or not (has_lines and stands_alone):
+        return False
+    return is_block or bool(_KEEPS_SPACE.search(look)) or holds(code, "br,div")
 
 
 def _unwrap_gutter_table(table: Node) -> None:

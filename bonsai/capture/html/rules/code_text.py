@@ -8,7 +8,7 @@ _EXTRAS = (
     "button,svg,.lineno,.linenos,.ln,.lnt,.line-number,.linenumber,.line-num,.line-numbers-rows,"
     ".react-syntax-highlighter-line-number,.hljs-ln-numbers,.gutter,.CodeMirror-gutter-wrapper,"
     "[class*=ineNumber]:empty,.boring,.sr-only,.copy-button,.copybutton,.tooltip-text,.ttc,"
-    ".twoslash-popup-container,[role=tooltip],a[data-nosnippet],[hidden],[style*='display:none'],"
+    ".twoslash-popup-container,[role=tooltip],a[data-nosnippet],.viewcode-back,[hidden],[style*='display:none'],"
     "[style*='display: none'],[aria-hidden=true],[style*=user-select],.select-none"
 )
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
@@ -16,7 +16,7 @@ _LINE_CLASS = re.compile(r"(?<!\S)(?:(?:code|token|cm|ec|giallo)[-_])?line(?!\S)
 _STRUCTURE = "br,div,p,li,tr,pre pre,[class*=line],[data-line],[style*=display]"
 _SHOWN_AS_LINE = re.compile(r"display:\s*(?:block|flex|table-row)")
 _NUMBER = re.compile(r"\s*\d*[.:]?\s*")
-_SOURCE_BREAK = re.compile(r"[ \t]*\n[ \t]*")
+_SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
 
 
 def of(listing: Node) -> str:
@@ -51,8 +51,14 @@ def fold_source_lines(node: Node) -> None:
     """Outside <pre>, <br> ends a line and a line break in the source does not."""
     for part in list(node.traverse(include_text=True)):
         if "\n" in (text := part.text_content or ""):
-            folded = _SOURCE_BREAK.sub(" ", text.strip("\n") if text.strip(" \t\n") else "")
-            replace(part, create(node, "span", folded))
+            text = _SOURCE_BREAK.sub(" ", text)
+            text = text.lstrip(" ") if _is_line_end(part.prev) else text
+            text = text.rstrip(" ") if _is_line_end(part.next) else text
+            replace(part, create(node, "span", text))
+
+
+def _is_line_end(node: Node | None) -> bool:
+    return node is None or node.tag == "br"
 
 
 class _Lines:
@@ -66,10 +72,18 @@ class _Lines:
                 self._text(child.text_content or "")
             elif child.tag == "br":
                 self._text("\n")
-            elif child.is_element_node and _is_line(child):
+            elif child.is_element_node and _is_line(child) and not self._is_token(child):
                 self._line(child)
             else:
                 self.read(child)
+
+    def _is_token(self, node: Node) -> bool:
+        """A span that is called a line, but shares its line with other text."""
+        if node.tag != "span" or "style" in node.attrs:
+            return False
+        after = (node.next.text_content or "") if node.next else ""
+        runs_on = bool(after.partition("\n")[0].strip())
+        return runs_on or (bool(self.parts) and not self.parts[-1].endswith("\n"))
 
     def _text(self, text: str) -> None:
         if self._line_just_ended and text.lstrip(" ").startswith("\n"):
