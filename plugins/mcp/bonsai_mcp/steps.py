@@ -22,11 +22,15 @@ def _as_fetch(words: list[str]) -> dict[str, str | bool] | None:
     if not (cached or url.startswith(("http://", "https://"))):
         return None
     arguments: dict[str, str | bool] = {"url": url} | ({"cached": True} if cached else {})
-    for flag in flags:
-        name, _, value = flag.removeprefix("--").partition("=")
-        if flag not in ("--outline", "--rendered") and not (name == "section" and value):
+    rest = iter(flags)
+    for flag in rest:
+        name, _, value = flag.partition("=")
+        if name == "--section":
+            arguments["section"] = value or next(rest)
+        elif name in ("--outline", "--rendered"):
+            arguments[name.removeprefix("--")] = True
+        else:
             return None
-        arguments[name] = value or True
     return arguments
 
 
