@@ -13,7 +13,7 @@ _BLOCKS = {
     *("List", "Table", "FootnoteDefinition"),
 }
 _BLOCK_ENDS = {"/" + kind for kind in _BLOCKS}
-# Without its brackets, such a label would open a heading, quote, fence or list.
+# At the start of a line and without its brackets, such a label would open a block.
 _MARKER_LABEL = re.compile(r"\s*(?:#+\s|>|```|~~~|<|(?:[-+*=_#]+|\d+[.)])\s*$)")
 _SPACES = re.compile(r"[ \t]*")
 _INDENTED_NEXT = re.compile(r"(?:[ \t]*\r?\n)*+(?: {4}|\t)")
@@ -116,10 +116,14 @@ class _Finder:
         label = self._text[start + 1 : label_end]
         if anchors.is_permalink(label, link["dest_url"]):
             self._drop_inline(start, end)
-        elif _MARKER_LABEL.match(label):
+        elif _MARKER_LABEL.match(label) and self._may_open_block(start):
             self._block.append(Edit(label_end + 1, end))
         else:
             self._block += Edit(start, start + 1), Edit(label_end, end)
+
+    def _may_open_block(self, start: int) -> bool:
+        line = self._text[max(start - 40, 0) : start].rpartition("\n")[2]
+        return not line.strip(" \t>-+*.)0123456789")
 
     def _close_image(self, _: None, span: Span) -> None:
         """An image leaves its description, which may be a cell's only content."""

@@ -138,7 +138,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = Facet("passages", 4, _SCHEMA, _add, _remove)
+PASSAGES = Facet("passages", 6, _SCHEMA, _add, _remove)
 
 
 def corpus(db: Connection, asked: Sequence[str]) -> Corpus:

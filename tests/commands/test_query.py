@@ -39,6 +39,7 @@ def test_each_kind_of_question_finds_its_section_first(user, path):
         "ERR_DISK_FULL": "errors",
         "1.0.21": "errors",
         "タイムアウト": "設定",
+        "接続が切れるまでの既定のタイムアウトを教えてください": "設定",
         "How do I delete a folder?": "fs-rm",
     }
     found = {question: citations(user, "--", question)[0] for question in expected}
@@ -66,6 +67,24 @@ def test_nothing_relevant_is_said_and_not_padded(user, path):
     assert answer.data["content"] == (
         "[Not mentioned: kubernetes, ingress, controller]\n\nNothing relevant is cached."
     )
+
+
+def test_a_question_in_chinese_needs_only_its_key_words(user):
+    user.note(URL, "# 网络\n\n连接超时默认为三十秒。\n\n# 日志\n\n日志写入标准错误。")
+    assert citations(user, "如何设置连接的超时时间？") == [f"{URL}#网络"]
+    assert citations(user, "今天的天气怎么样？") == []
+
+
+def test_a_word_of_grammar_among_keywords_is_a_name(user):
+    user.note(URL, "# burrow list\n\nPass `--deep`.\n\n# burrow why\n\nPass `--deep` too.")
+    assert citations(user, "burrow why --deep")[0] == f"{URL}#burrow-why"
+
+
+def test_a_parameter_finds_its_paragraph_and_not_the_whole_entry(user):
+    filler = "The pool starts its workers one after another and waits for each. " * 9
+    parts = ["# pool.run(task, timeout=None)", filler, filler, "A *timeout* kills it. " + filler]
+    user.note(URL, "\n\n".join(parts))
+    assert "A *timeout* kills it." in user.run("query", "pool.run timeout", "--budget", 400).out
 
 
 def test_an_empty_cache_and_a_blank_question(user):

@@ -18,6 +18,7 @@ FILLER = "Many people enjoy this part of the library a great deal."
         ("Run `fns[i](x)` or a[i][j].", "Run `fns[i](x)` or a[i][j]."),
         ("[`a`](x)[`b`](y)", "`a` `b`"),
         ("[# of cores](x) matters", "[# of cores] matters"),
+        ("See [<abbr>MDN</abbr>](x) and [1.](y)", "See <abbr>MDN</abbr> and 1."),
         ("At <https://a.test/x>.", "At <https://a.test/x>."),
         ("A\n\n![](logo.png)\n\n[![Yes](y.png)](x) B", "A\n\n[image: Yes] B"),
         ('## Size <a id="s"></a>\n## Use { #u }\n## Q[¶](#q)', "## Size\n## Use\n## Q"),

@@ -109,7 +109,9 @@ def _partial(hit: Hit, asked: list[Want], parts: list[Part], cite: Cite, room: i
     wanted = set(all_terms(asked))
     best = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
     onward = [(best, end + 1) for end in range(best, len(found))]
-    fitting: list[Part] = []
+    # Shown as if from mid-section, the best piece does without a long signature above it.
+    least = Part(hit, found[best], False, False)
+    fitting = [least] if spare(least) >= 0 else []
     for start, end in [*onward, *((start, len(found)) for start in reversed(range(best)))]:
         part = Part(hit, join(found[start:end]), start == 0, end == len(found))
         if spare(part) < 0:

@@ -83,8 +83,15 @@ def rank(asked: Sequence[Want], candidates: Sequence[Candidate], corpus: Corpus)
 
 def shares(asked: Sequence[Want], corpus: Corpus) -> list[tuple[Want, float]]:
     """How much of the question each want is."""
-    worths = [want.weight * _rarity(want.term, corpus) for want in asked]
+    worths = [_worth(want, corpus) for want in asked]
     return [(want, worth / sum(worths)) for want, worth in zip(asked, worths, strict=True)]
+
+
+def _worth(want: Want, corpus: Corpus) -> float:
+    # Pairs of characters that straddle two words, and inflections that the English stemmer does
+    # not know, are often in no passage. That says little about whether the answer is.
+    by_chance = not (want.term.isascii() or corpus.frequency[want.term])
+    return want.weight * _rarity(want.term, corpus) * (0.25 if by_chance else 1)
 
 
 def _rarity(term: str, corpus: Corpus) -> float:
