@@ -18,6 +18,7 @@ _HOMES = {
     "ConfigKey": "config.keys",
     "Entry": "store.entry",
     "Filters": "store.rows",
+    "Finding": "library.doctor.finding",
     "Inventory": "cli.inventory",
     "Labels": "library.labels",
     "Page": "capture.records",
@@ -26,14 +27,17 @@ _HOMES = {
     "Selection": "library.selection",
     "citation": "library.citation",
     "dry_run_option": "cli.options",
+    "scratch": "config.folders",
 }
 
 if TYPE_CHECKING:
     from bonsai.capture.records import Page, Response
     from bonsai.cli.inventory import Inventory
     from bonsai.cli.options import dry_run_option
+    from bonsai.config.folders import scratch
     from bonsai.config.keys import ConfigKey
     from bonsai.library.citation import citation
+    from bonsai.library.doctor.finding import Finding
     from bonsai.library.fetch import Request
     from bonsai.library.labels import Labels
     from bonsai.library.selection import Selection
@@ -54,6 +58,7 @@ __all__ = [
     "Entry",
     "ErrorCode",
     "Filters",
+    "Finding",
     "Inventory",
     "Labels",
     "Library",
@@ -69,4 +74,5 @@ __all__ = [
     "dry_run_option",
     "rewrite",
     "run",
+    "scratch",
 ]

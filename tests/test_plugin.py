@@ -14,14 +14,15 @@ from bonsai import plugin
 ROOT = Path(__file__).parents[1]
 SOURCES = sorted(ROOT.glob("plugins/*/bonsai_*/**/*.py"))
 NAMES = """
-    App BonsaiError ConfigKey Entry ErrorCode Filters Inventory Labels Library Page Reporter Request
-    Response Result Selection ask citation command dry_run_option rewrite run
+    App BonsaiError ConfigKey Entry ErrorCode Filters Finding Inventory Labels Library Page Reporter
+    Request Response Result Selection ask citation command dry_run_option rewrite run scratch
 """
 RECORDS = {
     "ConfigKey": "name default help choices parse user_only",
     "ErrorCode": "name exit_code meaning",
     "Entry": "meta title compressed detailed provenance path storage",
     "Filters": "topic tags url freshness artifact_type capture_method",
+    "Finding": "message next serious repair",
     "Labels": "topic tags tier ttl",
     "Page": "url title markdown",
     "Request": "labels max_age force check rendered",
@@ -52,7 +53,7 @@ CALLS = {
     "Library.verify_quote": "self url_or_key quote",
     "Reporter.warn": "self message",
     "citation": "url key anchor",
-    "command": "name output summary errors config examples",
+    "command": "name output summary errors config examples checks",
 }
 
 

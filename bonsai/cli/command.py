@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,9 @@ from bonsai.errors import BonsaiError, ErrorCode, Next, ask, run
 if TYPE_CHECKING:
     from bonsai.cli.app import App
     from bonsai.config.keys import ConfigKey
+    from bonsai.library.doctor.finding import Finding
+
+Check = Callable[["App"], Iterable["Finding"]]
 
 GLOBAL_FLAGS = {
     "--json": "Print one JSON envelope.",
@@ -40,6 +43,7 @@ class Command(click.Command):
         errors: Sequence[ErrorCode] = (),
         config: Sequence[ConfigKey] = (),
         examples: Sequence[str] = (),
+        checks: Mapping[str, Check] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
@@ -48,6 +52,7 @@ class Command(click.Command):
         self.errors = errors
         self.config = config
         self.examples = examples
+        self.checks = checks or {}
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.obj.command = name_of(ctx)
@@ -148,13 +153,15 @@ def command(
     errors: Sequence[ErrorCode] = (),
     config: Sequence[ConfigKey] = (),
     examples: Sequence[str] = (),
+    checks: Mapping[str, Check] | None = None,
     **click_options: Any,
 ) -> Callable[[Callable[..., Result | None]], Command]:
     """Make a command of a function that takes the `App` first and returns a `Result`.
 
     `output` and `summary` are the types of the result's fields, from which `bonsai schema` is
-    made. `errors` and `config` declare the command's own error codes and settings. A function
-    that speaks its own protocol on stdout returns None.
+    made. `errors` and `config` declare the command's own error codes and settings, and `checks`
+    what `bonsai doctor` runs for it. A function that speaks its own protocol on stdout
+    returns None.
     """
 
     def decorate(function: Callable[..., Result | None]) -> Command:
@@ -166,6 +173,7 @@ def command(
             errors=errors,
             config=config,
             examples=examples,
+            checks=checks,
             **click_options,
         )(click.pass_obj(function))
         return made

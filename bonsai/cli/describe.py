@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bonsai.cli.command import GLOBAL_FLAGS, Command, summary_of
+from bonsai.cli.command import GLOBAL_FLAGS, Check, Command, summary_of
 from bonsai.cli.root import Root
 from bonsai.config.keys import CORE_KEYS, ConfigKey
 from bonsai.errors import CODES, EXIT_CODES, ErrorCode
@@ -47,6 +47,10 @@ def config_keys(root: Root) -> dict[str, ConfigKey]:
 def error_codes(root: Root) -> list[ErrorCode]:
     declared = {code.name: code for command in _declaring(root) for code in command.errors}
     return sorted((declared | CODES).values())
+
+
+def checks(root: Root) -> list[tuple[str, Check]]:
+    return [named for command in _declaring(root) for named in command.checks.items()]
 
 
 def _key(key: ConfigKey) -> dict[str, Any]:

@@ -91,16 +91,24 @@ def _load(plugin: Plugin) -> click.Command:
     from click_plugins import with_plugins
     from click_plugins.core import BrokenCommand
 
-    holder = click.Group()
+    holder = _Holder()
     try:
         with_plugins([plugin])(holder)
     except SystemExit as error:
         raise plugin.broken("it exits when imported") from error
-    (found,) = holder.commands.values()
-    if isinstance(found, BrokenCommand):
-        trace = str(found.help)
+    if isinstance(holder.found, BrokenCommand):
+        trace = str(holder.found.help)
         debug.log("plugins", trace)
         raise plugin.broken(trace.strip().rpartition("\n")[2])
-    if not isinstance(found, click.Command):
+    if not isinstance(holder.found, click.Command):
         raise plugin.broken(f"{plugin.target} is not a Click command")
-    return found
+    return holder.found
+
+
+class _Holder(click.Group):
+    """Takes whatever click-plugins loads, so that we can say what is wrong with it."""
+
+    found: object = None
+
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        self.found = cmd

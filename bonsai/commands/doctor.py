@@ -1,22 +1,21 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, TypedDict
 
 import click
 
 from bonsai.cli import describe, human
 from bonsai.cli.app import App
-from bonsai.cli.command import command
+from bonsai.cli.command import Check, command
 from bonsai.cli.output import NextStep
+from bonsai.cli.plugin_health import examine
 from bonsai.cli.result import Result
 from bonsai.cli.root import Root
-from bonsai.commands.plugins import examine
 from bonsai.errors import BonsaiError, Next, ask, run
 from bonsai.library.doctor import entries, machine
 from bonsai.library.doctor.finding import Finding
 from bonsai.markdown.hygiene import one_line
 
 Level = Literal["problem", "note", "fixed"]
-Check = Callable[[App], Iterable[Finding]]
 _COLOURS = {"problem": "red", "note": "yellow", "fixed": "green", "ok": "green"}
 
 
@@ -52,7 +51,7 @@ def doctor(app: App, fix: bool) -> Result:
 
 
 def _checks(app: App) -> dict[str, Check]:
-    return {
+    own: dict[str, Check] = {
         "config": lambda app: machine.config(describe.config_keys(Root(app)).values()),
         "directories": lambda app: machine.directories(app.cache),
         "entries": lambda app: entries.check(app.cache),
@@ -60,6 +59,7 @@ def _checks(app: App) -> dict[str, Check]:
         "browser": lambda app: machine.capture(app.cache),
         "plugins": _plugins,
     }
+    return own | {name: check for name, check in describe.checks(Root(app)) if name not in own}
 
 
 def _plugins(app: App) -> Iterator[Finding]:
@@ -77,6 +77,9 @@ def _run(check: Check, app: App) -> list[Finding]:
         return [Finding(error.message, error.next)]
     except OSError as error:
         return [Finding(f"{error.filename}: {error.strerror}.", ask("Check its permissions."))]
+    except Exception as error:  # One plugin's check must not hide the other findings.
+        step = ask("Report this to the author of the check.")
+        return [Finding(f"The check failed with {type(error).__name__}: {error}", step)]
 
 
 def _row(check: str, finding: Finding, fix: bool) -> FindingData:

@@ -41,7 +41,12 @@ class Library:
 
     def entry(self, url_or_key: str) -> Entry:
         """A cached page or note, at any age, without the network."""
-        return self._cache.entry(url_or_key)
+        from bonsai.library.citation import citation, warn_if_suspicious
+
+        entry = self._cache.entry(url_or_key)
+        name = citation(entry.meta.url, entry.key)
+        warn_if_suspicious(self._cache, name, entry.meta.quality_notes)
+        return entry
 
     def text(self, entry: Entry, format: Format = "compressed") -> str:
         """The whole entry, compressed at the level that the user has set."""

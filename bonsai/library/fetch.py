@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from bonsai import freshness, urls
-from bonsai.errors import BonsaiError, ask
+from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.freshness import Freshness, Policy
 from bonsai.library.cache import Cache
+from bonsai.library.citation import citation, warn_if_suspicious
 from bonsai.library.labels import Labels
 from bonsai.store.entry import Entry
 
@@ -63,7 +64,26 @@ def fetch(cache: Cache, typed: Sequence[str], request: Request) -> list[Fetched 
         with Downloader(cache, len(wanted)) as downloader:
             fetched = downloader.each(lambda url: downloader.fetch(url, request), wanted)
             downloads = dict(zip(wanted, fetched, strict=True))
-    return [downloads[found] if isinstance(found, str) else found for found in outcomes]
+    results = [downloads[found] if isinstance(found, str) else found for found in outcomes]
+    for found in results:
+        if isinstance(found, Fetched):
+            _remark(cache, found)
+    return results
+
+
+def _remark(cache: Cache, found: Fetched) -> None:
+    """Warn of what a reader of the text alone would not know."""
+    meta, warn = found.entry.meta, cache.reporter.warn
+    name = citation(meta.normalized_url, meta.cache_key)
+    if found.problem:
+        warn(f"Serving a stale copy of {name}. {found.problem.message}")
+    elif meta.imported and found.freshness != "fresh":
+        warn(f"This imported text is {found.freshness}. --force replaces it with the page.")
+    if cache.store.read_only and not found.stored:
+        warn("Read-only or dry run: nothing was written.")
+    elif found.changed_sections:
+        warn(f"The page has changed. See how with: {command_line('diff', name)}")
+    warn_if_suspicious(cache, name, meta.quality_notes)
 
 
 def _from_disk(cache: Cache, typed: str, request: Request) -> Fetched | BonsaiError | str:

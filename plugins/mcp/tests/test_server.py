@@ -122,7 +122,7 @@ def test_a_stale_page_says_so_and_an_expired_one_can_still_be_read(agent, user, 
     path = user.json(url).data["cache"]["path"]
     web.add("/pools", status=403)
     user.age(path, 31)
-    assert agent.call("fetch", url=url).startswith("Warning: Serving a stale copy.")
+    assert agent.call("fetch", url=url).startswith(f"Warning: Serving a stale copy of {url}.")
     user.age(path, 400)
     kept = agent.call("fetch", **suggested_call(agent.fail("fetch", url=url)))
     assert kept.startswith(f"Source: {url} (stale_expired)\n\n# Pools")
@@ -149,7 +149,7 @@ def test_read_only_holds(connect, user, web, flags, env):
     before = user.files()
     agent = connect(*flags, **env)
     url = markdown(web, "/long", LONG)
-    assert "was not cached" in agent.call("fetch", url=url)
+    assert "nothing was written" in agent.call("fetch", url=url)
     assert "Widget 59" in agent.call("fetch", url=url, offset=len(LONG) - 100)
     assert "nothing was stored" in agent.call("import", url=f"{URL}/2", text="Text.")
     assert "drain()" in agent.call("query", question="drain")

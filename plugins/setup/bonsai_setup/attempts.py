@@ -6,12 +6,14 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bonsai.plugin import scratch
+
 _KEPT_SECONDS = 24 * 60 * 60
 
 
 def are_first(attempts: Sequence[str]) -> bool:
     """Remember `attempts`, and say whether all are new. Raises if they cannot be remembered."""
-    folder = _folder()
+    folder = os.path.join(scratch(), "redirects")
     os.makedirs(folder, 0o700, exist_ok=True)
     _forget_old(folder)
     recorded = [_record(folder, attempt) for attempt in attempts]
@@ -34,9 +36,3 @@ def _forget_old(folder: str) -> None:
             with suppress(FileNotFoundError):  # Another hook got there first.
                 if record.stat().st_mtime < oldest:
                     os.unlink(record)
-
-
-def _folder() -> str:
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    ours = os.environ.get("BONSAI_CACHE_DIR") or os.path.join(caches, "bonsai")
-    return os.path.join(ours, "redirects")

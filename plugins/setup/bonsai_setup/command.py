@@ -1,7 +1,6 @@
 """`bonsai setup`."""
 
 import shlex
-from pathlib import Path
 from typing import Literal, NoReturn, TypedDict, get_args
 
 import click
@@ -9,7 +8,8 @@ import click
 from bonsai.plugin import App, BonsaiError, Result, command, dry_run_option, run
 from bonsai_setup import errors
 from bonsai_setup.agents import AGENTS
-from bonsai_setup.drafts import Scope
+from bonsai_setup.checks import check_hooks
+from bonsai_setup.drafts import Scope, project_of
 from bonsai_setup.install import Installer, PartName
 from bonsai_setup.parts import Change
 
@@ -58,6 +58,7 @@ class _AgentName(click.Choice[str]):
         errors.UNKNOWN_AGENT,
         errors.UNSUPPORTED_HOOK,
     ],
+    checks={"hooks": check_hooks},
     examples=[
         "setup claude-code",
         "setup gemini --global --hook --skill --mcp",
@@ -86,7 +87,7 @@ def setup(app: App, agent: str, user: bool, local: bool, remove: bool, **wanted:
         raise BonsaiError("CONFLICTING_FLAGS", message, run("help", "setup"))
     scope: Scope = "user" if user else "project"
     names = [name for name in get_args(PartName) if wanted[name.replace("-", "_")]]
-    installer = Installer(agent, scope, _project(app))
+    installer = Installer(agent, scope, project_of(app))
     outcomes = installer.remove(names) if remove else installer.install(names)
     if not app.read_only:
         installer.save()
@@ -108,12 +109,6 @@ def setup(app: App, agent: str, user: bool, local: bool, remove: bool, **wanted:
     }
     text = "\n".join(map(_line, changed if remove else parts)) or "Nothing of setup's to remove."
     return Result(data, f"[dry-run] {text}" if app.read_only else text, tips=data["notes"])
-
-
-def _project(app: App) -> Path:
-    # A home folder kept in git is no project: its files are the user's, for every project.
-    root = Path(app.config.project)
-    return Path.cwd() if root == Path.home().resolve() else root
 
 
 def _line(part: PartData) -> str:

@@ -5,12 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from bonsai.plugin import rewrite
+from bonsai.plugin import App, rewrite
 from bonsai_setup.agents import Agent, Place
 from bonsai_setup.errors import invalid
 
 Scope = Literal["project", "user"]
 _BOM = "\ufeff"
+
+
+def project_of(app: App) -> Path:
+    # A home folder kept in git is no project: its files are the user's, for every project.
+    root = Path(app.config.project)
+    return Path.cwd() if root == Path.home().resolve() else root
 
 
 class Draft:

@@ -42,6 +42,11 @@ class HookEntry:
             self._file.drop(keys[:-2] if self._has_own_group(keys) else keys)
         return "removed" if ours else "unchanged"
 
+    def commands(self) -> list[str]:
+        """The command lines that are installed now."""
+        key = self._hooks.command_keys[0]
+        return [str(self._file.fields(keys).get(key, "")) for keys in self._ours()]
+
     def _entry(self) -> dict[str, object]:
         matcher = {"matcher": self._event.matcher} if self._event.matcher else {}
         handler = {**self._hooks.fields, **self._commands, **_MARK}

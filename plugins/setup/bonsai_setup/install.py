@@ -51,6 +51,10 @@ class Installer:
     def save(self) -> None:
         self._drafts.save()
 
+    def hooks(self) -> dict[PartName, HookEntry]:
+        names = [name for name in self._supported() if name in ("hook", "redirect-fetch")]
+        return {name: self._hook(name) for name in names}
+
     def advice(self, installed: Sequence[Outcome]) -> Iterator[str]:
         """What the user has still to do, or should know."""
         changed = {outcome.part for outcome in installed if outcome.change != "unchanged"}
