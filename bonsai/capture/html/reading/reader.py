@@ -154,6 +154,12 @@ class Reader:
         if (text := node.text()).strip():
             self._add(Code(text, attribute(node, "language")))
 
+    def _rule(self, _: Node) -> None:
+        self._end_paragraph()
+        # At the start of a list item, it would join the bullet in one longer rule.
+        if self._blocks:
+            self._add(Divider("---"))
+
     def _quote(self, node: Node) -> None:
         blocks = self.inside(node)
         # Old pages use a quotation to indent code or a table.
@@ -216,7 +222,7 @@ _HANDLERS: dict[str, Callable[[Reader, Node], None]] = {
     "sub": Reader._subscript,
     "summary": Reader._summary,
     "sup": Reader._superscript,
-    "hr": lambda reader, _: reader._add(Divider("---")),
+    "hr": Reader._rule,
     "q": lambda reader, node: reader._between("“", node, "”"),
     "rt": lambda reader, node: reader._between("(", node, ")"),
     "x-tex": Reader._formula,

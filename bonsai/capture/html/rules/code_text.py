@@ -69,7 +69,9 @@ class _Lines:
     def read(self, node: Node) -> None:
         for child in node.iter(include_text=True):
             if child.is_text_node:
-                self._text(child.text_content or "")
+                text, after = child.text_content or "", child.next
+                is_between_lines = text.isspace() and after is not None and after.tag in _LINE_TAGS
+                self._text(text.rstrip(" \t") if is_between_lines else text)
             elif child.tag == "br":
                 self._text("\n")
             elif child.is_element_node and _is_line(child) and not self._is_token(child):
@@ -87,7 +89,7 @@ class _Lines:
 
     def _text(self, text: str) -> None:
         if self._line_just_ended and text.lstrip(" ").startswith("\n"):
-            text = text.lstrip(" ")[1:] if text.strip() else "\n" * (text.count("\n") - 1)
+            text = text.lstrip(" ")[1:]
         self._line_just_ended = False
         if text:
             self.parts.append(text)
