@@ -7,8 +7,11 @@ from typing import Any, TypedDict
 
 import click
 
+from bonsai.cli.batch import SEPARATOR
 from bonsai.cli.options import bundle, conflict, not_blank
+from bonsai.errors import BonsaiError, ask
 from bonsai.library.selection import MIN_BUDGET, QUERY_BUDGET, Reading, Selection
+from bonsai.markdown.tokens import estimate
 
 LONG_PAGE = 6000
 _CARRIED_FLAGS = ("--json", "--toon", "--read-only", "--plan", "--dry-run")
@@ -35,6 +38,18 @@ def _in_the_same_mode(command: str) -> str:
     words = shlex.split(command)
     at = words.index("--") if "--" in words else len(words)
     return shlex.join([*words[:at], *(f for f in _CARRIED_FLAGS if f in typed), *words[at:]])
+
+
+def shared_among(pages: int, selection: Selection) -> Selection:
+    """The budget is for all that a call prints, so each page gets a part of it."""
+    budget = selection.budget or (QUERY_BUDGET if selection.query else None)
+    if budget is None or pages == 1:
+        return selection
+    share = (budget - estimate(SEPARATOR * (pages - 1))) // pages
+    if share < MIN_BUDGET:
+        message = f"A budget of {budget} tokens is too small for {pages} pages."
+        raise BonsaiError("INVALID_FLAG_VALUE", message, ask("Give a larger --budget."))
+    return selection._replace(budget=share)
 
 
 def long_page_tips(size: int) -> list[str]:

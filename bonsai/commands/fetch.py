@@ -7,11 +7,18 @@ from bonsai.cli.app import App
 from bonsai.cli.batch import each
 from bonsai.cli.command import command
 from bonsai.cli.output import SCHEMA_VERSION, RowError, row_error
-from bonsai.cli.reading import ReadingData, reading_data, selection_options
+from bonsai.cli.reading import (
+    ReadingData,
+    long_page_tips,
+    reading_data,
+    selection_options,
+    shared_among,
+)
 from bonsai.cli.result import Result
 from bonsai.cli.shapes import CacheData, SourceData, shown, source_data
 from bonsai.errors import BonsaiError
 from bonsai.library import fetch as library
+from bonsai.library.citation import citation
 from bonsai.library.fetch import Fetched, Request
 from bonsai.library.labels import Labels
 from bonsai.library.selection import Selection
@@ -19,7 +26,6 @@ from bonsai.markdown import tokens
 from bonsai.secrets import redact
 from bonsai.store.entry import Format
 
-LONG_PAGE = 6000
 _WOULD = {"miss": "would_fetch", "refreshed": "would_refresh", "revalidated": "would_revalidate"}
 
 
@@ -84,10 +90,11 @@ def fetch(
 ) -> Result:
     """Print a page as Markdown, from the cache while it is fresh.
 
-    The word `fetch` may be left out. Several URLs are fetched at once.
+    The word `fetch` may be left out. Several URLs are fetched at once, and share the budget.
     """
     if flags["force"] and allow_stale:
         raise options.conflict("--force", "--allow-stale")
+    selection = selection and shared_among(len(urls), selection)
     outcomes = dict(
         zip(urls, library.fetch(app.cache, urls, Request(labels, **flags)), strict=True)
     )
@@ -110,7 +117,9 @@ def _result(
     if selection:
         from bonsai.library.read import read
 
-        reading = read(entry, selection, format, [redact(url)])
+        # A command with a masked credential would name another page.
+        again = [url] if redact(url) == url else ["show", citation(None, entry.key)]
+        reading = read(entry, selection, format, again)
     content = reading.content if reading else app.cache.text(entry, format)
     data: FetchData = {
         "schemaVersion": SCHEMA_VERSION,
@@ -131,7 +140,7 @@ def _result(
     }
     if reading:
         return Result({**data, **reading_data(reading)}, content)
-    return Result(data, content, tips=_tips(data["tokenEstimate"]))
+    return Result(data, content, tips=long_page_tips(data["tokenEstimate"]))
 
 
 def _cache_data(app: App, found: Fetched) -> CacheData:
@@ -148,12 +157,6 @@ def _cache_data(app: App, found: Fetched) -> CacheData:
         data["changed"] = bool(found.changed_sections)
         data["changedSections"] = list(found.changed_sections)
     return data
-
-
-def _tips(size: int) -> list[str]:
-    if size <= LONG_PAGE:
-        return []
-    return [f"This page is {size:,} tokens. --query, --section or --outline reads just a part."]
 
 
 def _failed(app: App, url: str, error: BonsaiError) -> FailedFetch:

@@ -1,19 +1,20 @@
 """A look at which files a cache holds, cheap enough to take before every answer."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import sha256
+from operator import attrgetter
 
 from bonsai.store.root import Root
 
 KEY_LENGTH = 64
+_IDENTITY = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 def stamps(root: Root) -> dict[str, int]:
-    """Each entry file's name, with a number that changes whenever what it says may have."""
-    found = {name: stamp for name, stamp in _stamps(root.folder) if name.endswith(".md")}
-    for key, stamp in _stamps(root.kept("checks")):
+    """Each file's name, with a number that changes whenever what it says may have."""
+    found = _stamps(root.folder)
+    for key, stamp in _stamps(root.kept("checks")).items():
         if (name := f"{key}.md") in found:
             found[name] ^= stamp
     return found
@@ -29,12 +30,17 @@ def outline(root: Root) -> str:
     return str([os.stat(folder).st_mtime_ns for folder in folders if os.path.isdir(folder)])
 
 
-def _stamps(folder: str) -> Iterator[tuple[str, int]]:
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as listing:
-        for file in listing:
-            if len(file.name) >= KEY_LENGTH:
-                try:
-                    at = file.stat()
-                except OSError:
-                    continue  # Removed since it was listed.
-                yield file.name, hash((at.st_size, at.st_mtime_ns, at.st_ctime_ns, at.st_ino))
+def _stamps(folder: str) -> dict[str, int]:
+    found = {}
+    with suppress(FileNotFoundError, NotADirectoryError), ExitStack() as stack:
+        where: str | int = folder
+        if os.scandir in os.supports_fd:
+            # From an open folder, a stat need not walk the path again, which saves a quarter.
+            where = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            stack.callback(os.close, where)
+        for file in stack.enter_context(os.scandir(where)):
+            try:
+                found[file.name] = hash(_IDENTITY(file.stat()))
+            except OSError:
+                continue  # Removed since it was listed.
+    return found

@@ -39,11 +39,7 @@ def sync(
     """Make the root's rows match `stamps`. The last transaction is left open for the caller."""
     known = dict(db.execute("SELECT name, stamp FROM entries WHERE root = ?", [root.name]))
     gone = [name for name, stamp in known.items() if stamps.get(name) != stamp]
-    new = [
-        name
-        for name, stamp in stamps.items()
-        if known.get(name) != stamp and urls.is_key(name[:KEY_LENGTH]) and name.isascii()
-    ]
+    new = [name for name, stamp in stamps.items() if known.get(name) != stamp and _is_entry(name)]
     debug.log("index", f"{facet.name}: reading {len(new)} of {len(stamps)} files in {root.folder}")
     db.execute("BEGIN IMMEDIATE")
     # With no fingerprint until the caller sets it, a build that is cut short is taken up again.
@@ -57,6 +53,11 @@ def sync(
             for name in batch:
                 _add(db, facet, root, name, stamps[name])
                 advance(1)
+
+
+def _is_entry(name: str) -> bool:
+    """Old copies that the TypeScript Bonsai left count too, so that `prune` finds them."""
+    return urls.is_key(name[:KEY_LENGTH]) and name.endswith(".md") and name.isascii()
 
 
 def _batches(db: Connection, names: Sequence[str]) -> Iterator[Sequence[str]]:
