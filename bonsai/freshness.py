@@ -13,6 +13,7 @@ HOUR = 3_600_000
 DAY = 24 * HOUR
 UNITS = {"h": HOUR, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
 MAX_DURATION = 1000 * UNITS["y"]
+CLOCK_SKEW = DAY
 TIER_DAYS: dict[Tier, tuple[int, int]] = {
     "stable": (180, 60),
     "standard": (30, 14),
@@ -81,3 +82,9 @@ def from_stamp(stamp: str | None) -> int:
         return 0
     when = datetime.fromisoformat(stamp.upper())
     return (when.replace(tzinfo=when.tzinfo or UTC) - _EPOCH) // _MILLISECOND
+
+
+def past(stamp: str | None) -> int:
+    """Like `from_stamp`, but a time yet to come is long ago: or it would keep a page fresh."""
+    moment = from_stamp(stamp)
+    return moment if moment <= now() + CLOCK_SKEW else 0

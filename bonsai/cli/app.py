@@ -73,5 +73,6 @@ class App:
         return Library(self.cache)
 
     def close(self) -> None:
-        if "plugins" in vars(self) and not self.read_only:
+        # A command line that was refused never got as far as its `--dry-run`.
+        if "plugins" in vars(self) and not self.read_only and "--dry-run" not in self.args:
             self.plugins.save()

@@ -4,6 +4,7 @@ from typing import Any, NotRequired, TypedDict, get_args
 
 import click
 
+from bonsai import urls
 from bonsai.cli.app import App
 from bonsai.cli.line import with_limit
 from bonsai.cli.options import Decorator, bundle, not_blank
@@ -18,13 +19,20 @@ from bonsai.store.rows import Filters
 
 MAX_LIMIT = 100
 
+
+def _glob(ctx: click.Context, option: click.Parameter, glob: str | None) -> Any:
+    if glob and len(glob) > urls.MAX_LENGTH:
+        raise click.BadParameter(f"it is longer than {urls.MAX_LENGTH} characters.")
+    return not_blank(ctx, option, glob)
+
+
 label_filters: list[Decorator] = [
     click.option("--topic", "-t", callback=not_blank, help="Only this topic, in any letter case."),
     click.option(
         "--tags", "-g", multiple=True, callback=not_blank, help="Only with this tag. Repeatable."
     ),
     click.option(
-        "--url", metavar="GLOB", callback=not_blank, help="Only source URLs like this; * is wild."
+        "--url", metavar="GLOB", callback=_glob, help="Only source URLs like this; * is wild."
     ),
 ]
 filter_options = bundle(
@@ -98,7 +106,7 @@ def row(app: App, entry: Listed, full: bool) -> dict[str, Any]:
         "freshness": entry.freshness,
         "captureMethod": entry.capture_method,
         "tokenEstimate": {"compressed": entry.compressed, "detailed": entry.detailed},
-        "qualityNotes": entry.quality_notes,
+        "qualityNotes": all_shown(entry.quality_notes),
         "fetchedAt": entry.fetched_at,
         "validatedAt": entry.validated_at,
         "title": redact(entry.title),
@@ -113,7 +121,7 @@ def details(app: App, entry: Listed, full: bool) -> list[tuple[str, str]]:
     return [
         ("Tags", ", ".join(all_shown(entry.tags))),
         ("Capture", entry.capture_method or ""),
-        ("Notes", "; ".join(entry.quality_notes)),
+        ("Notes", "; ".join(all_shown(entry.quality_notes))),
         ("Fetched", entry.fetched_at or ""),
         ("Validated", entry.validated_at or ""),
         ("Path", path_of(app.cache, entry)),

@@ -37,15 +37,16 @@ class Envelope(TypedDict):
 
 
 def row_error(error: BonsaiError) -> RowError:
-    from bonsai.secrets import MASK
+    """The error as it is shown. It may quote any argument, so credentials are masked."""
+    from bonsai.secrets import MASK, redact
 
-    # A command with a credential masked would not run as written.
-    who = "person" if MASK in error.next.do else error.next.who
+    step = redact(error.next.do)
     return {
         "code": error.code,
-        "message": error.message,
-        "suggestions": list(error.suggestions),
-        "next": {"who": who, "do": error.next.do},
+        "message": redact(error.message),
+        "suggestions": [redact(suggestion) for suggestion in error.suggestions],
+        # A command with a credential masked would not run as written.
+        "next": {"who": "person" if MASK in step else error.next.who, "do": step},
     }
 
 
@@ -71,11 +72,12 @@ def _show_person(result: Result) -> None:
 
 
 def describe(error: BonsaiError) -> str:
-    if len(error.suggestions) == 1:
-        advice = [f"Try this: {error.suggestions[0]}"]
+    row = row_error(error)
+    if len(row["suggestions"]) == 1:
+        advice = [f"Try this: {row['suggestions'][0]}"]
     else:
-        advice = ["Try this:", *(f"* {suggestion}" for suggestion in error.suggestions)]
-    return "\n".join([error.message, f"Code: {error.code}", *advice])
+        advice = ["Try this:", *(f"* {suggestion}" for suggestion in row["suggestions"])]
+    return "\n".join([row["message"], f"Code: {error.code}", *advice])
 
 
 def _envelope(result: Result, command: str, exit_code: int) -> Envelope:

@@ -49,7 +49,7 @@ def source_data(meta: Meta, typed: str | None) -> SourceData:
         "captureMethod": meta.capture_method,
         "extractionStatus": meta.extraction_status,
         "extractionConfidence": meta.extraction_confidence,
-        "qualityNotes": list(meta.quality_notes),
+        "qualityNotes": all_shown(meta.quality_notes),
         "fetchedAt": meta.fetched_at,
         "validatedAt": meta.validated_at,
         "staleAfter": meta.stale_after,

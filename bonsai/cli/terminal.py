@@ -55,8 +55,9 @@ def _abandon(stream: TextIO) -> None:
 def aside(label: str, colour: str, message: str) -> None:
     """A labelled message on stderr. It may quote a page or an argument, so it is cleaned."""
     from bonsai.markdown.hygiene import clean
+    from bonsai.secrets import redact
 
-    line = f"{click.style(f'{label}:', fg=colour, bold=True)} {clean(message)}"
+    line = f"{click.style(f'{label}:', fg=colour, bold=True)} {redact(clean(message))}"
     try:
         click.echo(line, sys.stderr, color=wants_colour(sys.stderr))
     except OSError:

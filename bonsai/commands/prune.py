@@ -88,7 +88,9 @@ def prune(app: App, criteria: Criteria, filters: Filters, dry_run: bool, yes: bo
 
 
 def _again(app: App) -> list[str]:
-    return [arg for arg in app.args if arg not in ("--dry-run", "--yes", "-y", "--")]
+    # `--key=` with its value would be masked as a credential.
+    parts = (arg.split("=", 1) if arg.startswith("--key=") else [arg] for arg in app.args)
+    return [arg for part in parts for arg in part if arg not in ("--dry-run", "--yes", "-y", "--")]
 
 
 def _check(app: App, criteria: Criteria, dry_run: bool, yes: bool) -> None:

@@ -9,6 +9,7 @@ from bonsai.cli.shapes import CacheData, SourceData, source_data
 from bonsai.library import show as library
 from bonsai.library.selection import Selection
 from bonsai.markdown import tokens
+from bonsai.secrets import redact
 from bonsai.store.entry import Format
 
 
@@ -59,7 +60,7 @@ def show(
             "redirectedToGlobal": False,
         },
         "source": source_data(entry.meta, entry.meta.source_url),
-        "title": entry.title,
+        "title": redact(entry.title),
         "artifactType": entry.meta.artifact_type,
         "revision": revision,
         "format": format,

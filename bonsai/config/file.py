@@ -10,6 +10,7 @@ from bonsai.config.keys import ConfigKey
 from bonsai.errors import BonsaiError, ask
 
 Scope = Literal["user", "project"]
+MAX_BYTES = 1024 * 1024
 
 
 class ConfigFile:
@@ -25,7 +26,9 @@ class ConfigFile:
             raise self._invalid("is a link that leads out of the project")
         try:
             with open(self.path, "rb") as file:
-                data = file.read()
+                data = file.read(MAX_BYTES + 1)
+            if len(data) > MAX_BYTES:
+                raise self._invalid("is over 1 MiB")
             fields = json.loads(data, object_pairs_hook=self._unambiguous) if data.strip() else {}
         except OSError as error:
             raise self._invalid(f"cannot be read ({error.strerror})") from error

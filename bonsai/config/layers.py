@@ -10,6 +10,9 @@ from bonsai.config.file import ConfigFile, Scope
 from bonsai.config.keys import ConfigKey
 from bonsai.errors import BonsaiError, ask, run
 
+LONGEST_QUOTED = 80
+"""A cloned file's value is not passed on at length to whoever reads the warning."""
+
 
 class Setting(NamedTuple):
     value: Any
@@ -46,7 +49,8 @@ class Config:
             try:
                 return Setting(key.value_of(text), configured=True)
             except ValueError as error:
-                self._warn(f"Ignoring {key.name} {text!r} from {source}: {error}.")
+                quoted = repr(text) if len(text) <= LONGEST_QUOTED else "with a long value"
+                self._warn(f"Ignoring {key.name} {quoted} from {source}: {error}.")
         return Setting(key.default, configured=False)
 
     def _layers(self, key: ConfigKey, scope: Scope | None) -> Iterator[tuple[str, str]]:

@@ -30,7 +30,9 @@ def metadata(entry: Entry) -> dict[str, Any]:
 
 def _masked(value: Any) -> Any:
     if isinstance(value, list):
-        return [redact(item) for item in value]
+        return [*map(_masked, value)]
+    if isinstance(value, dict):
+        return {name: _masked(item) for name, item in value.items()}
     return redact(value) if isinstance(value, str) else value
 
 

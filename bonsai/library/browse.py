@@ -33,6 +33,14 @@ def citing(cache: Cache, url: str) -> Listed | None:
     return cache.ask(CATALOG, lambda db: catalog.citing(db, url, freshness.now()))
 
 
+def outdated_keys(cache: Cache) -> list[str]:
+    def question(db: Connection) -> list[str]:
+        warn_of_damage(cache, db)
+        return catalog.outdated_notes(db)
+
+    return cache.ask(CATALOG, question)
+
+
 def known(cache: Cache, kind: str, prefix: str, limit: int) -> list[str]:
     return cache.ask(CATALOG, lambda db: catalog.known(db, kind, prefix, limit), quick=True)
 

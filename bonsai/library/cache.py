@@ -9,7 +9,7 @@ from bonsai.config.plugins import Plugins
 from bonsai.errors import BonsaiError, run
 from bonsai.library.reporter import Reporter
 from bonsai.secrets import redact
-from bonsai.store.entry import Entry, Format
+from bonsai.store.entry import AS_GIVEN, Entry, Format
 from bonsai.store.store import Store
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from bonsai.store.sync import Facet
 
 T = TypeVar("T")
-AS_GIVEN = "none"
-"""The compression of text that was imported as already compressed. No setting shortens it."""
 
 
 class Cache:

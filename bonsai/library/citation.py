@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from bonsai.library.cache import Cache
 from bonsai.secrets import redact
-
-_KEY_SHOWN = 12
+from bonsai.urls import SHORT_KEY
 
 
 def citation(url: str | None, key: str, anchor: str = "") -> str:
     """`url#anchor`. The start of its key stands for a note, or for a URL with a credential."""
-    name = url if url and redact(url) == url else key[:_KEY_SHOWN]
+    name = url if url and redact(url) == url else key[:SHORT_KEY]
     return f"{name}#{anchor.replace(' ', '%20')}" if anchor else name
 
 

@@ -9,7 +9,7 @@ from bonsai.markdown.compress import compress
 from bonsai.markdown.hygiene import one_line
 from bonsai.markdown.tags import tags
 from bonsai.store.body import trim
-from bonsai.store.entry import Entry, Meta
+from bonsai.store.entry import AS_GIVEN, Entry, Meta
 
 MAX_TITLE = 300
 
@@ -22,15 +22,16 @@ def compose(
     `compact` text is already as short as its author wants, so both formats hold it as it is.
     """
     text = trim(draft.detailed)
+    level = AS_GIVEN if compact else cache.level
     meta = draft.meta._replace(
         validated_at=draft.meta.fetched_at or draft.meta.supplied_at,
         content_hash=urls.digest(text),
-        compression=None if compact or cache.level == keys.SUMMARY.default else cache.level,
+        compression=None if level == keys.SUMMARY.default else level,
     )
     meta = labels.applied_to(_inheriting(meta, previous.meta) if previous else meta)
     if not meta.tags and (found := tags(text)):
         meta = meta._replace(tags=found, quality_notes=(*meta.quality_notes, GENERATED_TAGS))
-    compressed = text if compact else trim(compress(text, cache.level))
+    compressed = text if compact else trim(compress(text, level))
     return Entry(meta, one_line(draft.title, MAX_TITLE), compressed, text, draft.provenance)
 
 

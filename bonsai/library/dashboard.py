@@ -36,12 +36,20 @@ def overview(cache: Cache) -> Overview:
         now = freshness.now()
         return Overview(
             catalog.counts(db, Filters(), now),
-            catalog.newest(db, Filters(), now, RECENT),
+            [*map(_for_a_prompt, catalog.newest(db, Filters(), now, RECENT))],
             catalog.sites(db),
             len(catalog.outdated_notes(db)),
         )
 
     return cache.ask(catalog.CATALOG, question)
+
+
+def _for_a_prompt(entry: Listed) -> Listed:
+    """A hook puts these rows before an agent unasked, and a clone chooses what they say."""
+    return entry._replace(
+        topic="topic withheld" if entry.suspect_topic else entry.topic,
+        source_urls=[url.split()[0] for url in entry.source_urls],
+    )
 
 
 def render(found: Overview) -> str:

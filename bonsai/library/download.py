@@ -11,10 +11,10 @@ from bonsai.capture.records import Page, Validators
 from bonsai.config import keys
 from bonsai.errors import BonsaiError, FetchError, run
 from bonsai.library.cache import Cache
+from bonsai.library.citation import citation
 from bonsai.library.fetch import Fetched, Request, will_do
 from bonsai.library.keeping import Keeper
 from bonsai.library.likeness import trail_of
-from bonsai.secrets import redact
 from bonsai.store.entry import Entry
 from bonsai.store.writer import Slot, StaysInProject, editing
 
@@ -131,7 +131,7 @@ def _stale(old: Entry | None, request: Request, error: FetchError) -> Fetched:
     state = old.meta.freshness(request.policy)
     if state == "stale_grace" and not request.force:
         return Fetched(old, "stale", state, problem=error)
-    step = run("show", redact(old.meta.normalized_url or old.key))
+    step = run("show", citation(old.meta.normalized_url, old.key))
     failure = FetchError(f"{error.message} The cached copy is kept.", step, error.status)
     failure.suggestions += error.suggestions
     raise failure from error

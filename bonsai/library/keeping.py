@@ -60,7 +60,7 @@ class Keeper(NamedTuple):
 def _changed_sections(before: str, after: str) -> tuple[str, ...]:
     if before == after:
         return ()
-    from bonsai.markdown.changes import changed, fingerprints
+    from bonsai.markdown.changes import changed, own_texts
 
     # "" is the top of the page. It also stands for a change that no one section holds.
-    return tuple(changed(fingerprints(before), fingerprints(after)) or [""])
+    return tuple(changed(own_texts(before), own_texts(after)) or [""])

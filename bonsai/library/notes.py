@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bonsai import freshness, urls
 from bonsai.errors import BonsaiError, ask
-from bonsai.library.cache import AS_GIVEN, Cache
+from bonsai.library.cache import Cache
 from bonsai.library.compose import compose
 from bonsai.library.labels import Labels
 from bonsai.library.outdated import source_states
@@ -58,8 +58,6 @@ def import_text(
     draft = _page(text, url) if url else _note(cache, text, sources, labels.topic or "")
     with editing(cache.store, draft.key) as slot:
         entry = compose(cache, draft, labels, cache.store.get(slot.key), compact=compact)
-        if compact:
-            entry = entry._replace(meta=entry.meta._replace(compression=AS_GIVEN))
         try:
             return slot.save(entry, cache.store.storage)
         except OSError as error:

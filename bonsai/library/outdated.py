@@ -35,9 +35,9 @@ def _state(entry: Entry) -> SourceState:
 
 
 def outdated(cache: Cache) -> list[OutdatedNote]:
-    from bonsai.store import catalog
+    from bonsai.library.browse import outdated_keys
 
-    notes = filter(None, map(cache.store.get, cache.ask(catalog.CATALOG, catalog.outdated_notes)))
+    notes = filter(None, map(cache.store.get, outdated_keys(cache)))
     return [OutdatedNote(note, [*_changed(cache, note)]) for note in notes]
 
 

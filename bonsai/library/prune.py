@@ -1,18 +1,25 @@
 """Deleting entries, with all that they own."""
 
+import json
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from bonsai import files, freshness
 from bonsai.library.cache import Cache
 from bonsai.library.facets import indexes
+from bonsai.store import scan
 from bonsai.store.catalog import CATALOG
 from bonsai.store.root import Root
 from bonsai.store.rows import Filters
 from bonsai.store.scan import KEY_LENGTH
 from bonsai.store.writer import editing, sweep
+
+_IS_SECTION = "artifact_type = 'section' AND name = key || '.md'"
+_WITH_KEYS = """SELECT named.id FROM json_each(?) AS start CROSS JOIN entries AS named
+    WHERE named.key BETWEEN start.value AND start.value || 'g'"""
 
 
 class Criteria(NamedTuple):
@@ -26,6 +33,7 @@ class Criteria(NamedTuple):
 class Candidate(NamedTuple):
     root: Root
     name: str
+    stamp: int
     url: str | None
     label: str
     sections: tuple[str, ...]
@@ -39,6 +47,10 @@ class Candidate(NamedTuple):
     def path(self) -> str:
         return os.path.join(self.root.folder, self.name)
 
+    def is_rewritten(self) -> bool:
+        """Whether its key has been written or checked since it was found to match."""
+        return scan.stamp(self.root, self.key) not in (None, self.stamp)
+
 
 class Pruned(NamedTuple):
     candidates: list[Candidate]
@@ -51,10 +63,11 @@ def prune(cache: Cache, criteria: Criteria) -> Pruned:
     found = cache.ask(CATALOG, lambda db: [c for r in roots for c in _matching(db, r, criteria)])
     if cache.store.read_only:
         return Pruned(found, [])
-    failures = [failure for root in roots for failure in _delete(cache, root, found)]
+    outcomes = [outcome for root in roots for outcome in _delete(cache, root, found)]
     for index in indexes(cache) if found else []:
         index.shrink()
-    return Pruned(found, failures)
+    failures = [(candidate, error) for candidate, error in outcomes if error]
+    return Pruned([candidate for candidate, _ in outcomes], failures)
 
 
 def _matching(db: Connection, root: Root, criteria: Criteria) -> list[Candidate]:
@@ -64,44 +77,48 @@ def _matching(db: Connection, root: Root, criteria: Criteria) -> list[Candidate]
         if age:
             where += f" AND {column} < {now - freshness.duration(age)}"
     if criteria.keys:
-        where += f" AND ({' OR '.join(['instr(key, ?) = 1'] * len(criteria.keys))})"
+        where += f" AND id IN ({_WITH_KEYS})"
+        values.append(json.dumps(criteria.keys))
     children = defaultdict(list)
-    query = "SELECT parent, key FROM entries WHERE root = ? AND artifact_type = 'section'"
+    query = f"SELECT parent, key FROM entries WHERE root = ? AND {_IS_SECTION}"
     for parent, key in db.execute(query, [root.name]):
         children[parent].append(key)
     # A section file or an old copy goes with its owner, and is judged alone only if it has none.
     alone = criteria.keys or criteria.filters.artifact_type == "section"
-    owner = (
-        "key" if alone else "iif(artifact_type = 'section' AND name = key || '.md', parent, key)"
-    )
+    owner = "key" if alone else f"iif({_IS_SECTION}, parent, key)"
     rows = db.execute(
-        f"""SELECT name, url, coalesce(topic, title, problem, '') FROM entries AS file
+        f"""SELECT name, stamp, url, coalesce(topic, title, problem, '') FROM entries AS file
         WHERE root = ? AND {where} AND NOT EXISTS (
             SELECT 1 FROM entries AS owner
             WHERE owner.root = file.root AND owner.id != file.id
             AND owner.name = (SELECT {owner} FROM entries WHERE id = file.id) || '.md'
         ) ORDER BY checked, name""",
-        [root.name, *values, *criteria.keys],
+        [root.name, *values],
     )
     return [
-        Candidate(root, name, url, label, tuple(children[name[:KEY_LENGTH]]))
-        for name, url, label in rows
+        Candidate(root, name, stamp, url, label, tuple(children[name[:KEY_LENGTH]]))
+        for name, stamp, url, label in rows
     ]
 
 
-def _delete(cache: Cache, root: Root, found: list[Candidate]) -> list[tuple[Candidate, OSError]]:
+def _delete(
+    cache: Cache, root: Root, found: list[Candidate]
+) -> Iterator[tuple[Candidate, OSError | None]]:
+    """Each candidate that still matched, with what stopped its deletion."""
     owned = defaultdict(list)
     for name in files.names_in(root.folder):
         owned[name[:KEY_LENGTH]].append(name)
-    failures = []
     for candidate in (candidate for candidate in found if candidate.root == root):
         names = [name for key in (*candidate.sections, candidate.key) for name in owned[key]]
         try:
             with editing(cache.store, candidate.key) as slot:
+                if candidate.is_rewritten():
+                    continue
                 # The entry goes last: if a delete fails, the next prune still finds the rest.
                 slot.delete(root, sorted(names, key=candidate.name.__eq__))
                 slot.forget(root, candidate.url)
         except OSError as error:
-            failures.append((candidate, error))
+            yield candidate, error
+        else:
+            yield candidate, None
     sweep(cache.store, root)
-    return failures

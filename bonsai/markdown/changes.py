@@ -7,13 +7,21 @@ from itertools import pairwise
 from bonsai.markdown.sections import sections
 
 
-def fingerprints(text: str) -> dict[str, str]:
-    """A short hash of each section's own text, by anchor. Text before the first is under ""."""
+def own_texts(text: str) -> dict[str, str]:
+    """Each section without its subsections, by anchor. Text before the first is under ""."""
     starts = [("", 0), *((section.anchor, section.start) for section in sections(text))]
     return {
-        anchor: sha256(own.encode(errors="replace")).hexdigest()[:12]
+        anchor: own
         for (anchor, start), (_, end) in pairwise([*starts, ("", len(text))])
-        if (own := text[start:end].replace("\r\n", "\n").strip()) or anchor
+        if (own := text[start:end].replace("\r\n", "\n").rstrip()) or anchor
+    }
+
+
+def fingerprints(text: str) -> dict[str, str]:
+    """A short hash of each section's own text, by anchor."""
+    return {
+        anchor: sha256(own.lstrip().encode(errors="replace")).hexdigest()[:12]
+        for anchor, own in own_texts(text).items()
     }
 
 

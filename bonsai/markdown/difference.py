@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from bonsai.markdown.changes import changed, fingerprints
-from bonsai.markdown.sections import sections
+from bonsai.markdown.changes import changed, own_texts
 
 GAP = "@@"
 """Stands for unchanged lines between two edits."""
@@ -25,14 +24,14 @@ class SectionDiff(NamedTuple):
 
 
 def difference(before: str, after: str) -> list[SectionDiff]:
-    old, new = _own_lines(before), _own_lines(after)
+    old, new = own_texts(before), own_texts(after)
     found = [
         SectionDiff(
             anchor,
             "added" if anchor not in old else "removed" if anchor not in new else "edited",
-            _near_edits(marked(old.get(anchor, []), new.get(anchor, []))),
+            _near_edits(marked(_lines(old.get(anchor)), _lines(new.get(anchor)))),
         )
-        for anchor in changed(fingerprints(before), fingerprints(after))
+        for anchor in changed(old, new)
     ]
     if found or before == after:
         return found
@@ -40,13 +39,8 @@ def difference(before: str, after: str) -> list[SectionDiff]:
     return [SectionDiff("", "edited", _near_edits(marked(before.split("\n"), after.split("\n"))))]
 
 
-def _own_lines(text: str) -> dict[str, list[str]]:
-    starts = [("", 0), *((section.anchor, section.start) for section in sections(text))]
-    return {
-        anchor: own.split("\n")
-        for (anchor, start), (_, end) in pairwise([*starts, ("", len(text))])
-        if (own := text[start:end].rstrip())
-    }
+def _lines(text: str | None) -> list[str]:
+    return text.split("\n") if text else []
 
 
 def marked(old: list[str], new: list[str]) -> list[str]:

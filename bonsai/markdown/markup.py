@@ -100,6 +100,12 @@ class _Finder:
     def _open_link(self, link: Any, span: Span) -> None:
         self._links.append((link, span))
 
+    def _extent(self, link: Any, span: Span) -> tuple[int, int]:
+        """The parser leaves the closing `[]` of `[label][]` out of the span."""
+        end = self._source.end(span)
+        is_cut = link["link_type"] == "Collapsed" and self._text.startswith("[]", end)
+        return self._source.start(span), end + 2 * is_cut
+
     def _label_end(self, opened: Span | None, start: int) -> int:
         """Where the label of the link that is closing ends. `start` is where it starts."""
         after = start if self._previous is opened else self._source.end(self._previous)
@@ -109,9 +115,7 @@ class _Finder:
         link, opened = self._links.pop()
         if link["link_type"] in ("Autolink", "Email"):
             return
-        start, end = self._source.start(span), self._source.end(span)
-        if link["link_type"] == "Collapsed" and self._text.startswith("[]", end):
-            end += 2
+        start, end = self._extent(link, span)
         label_end = self._label_end(opened, start)
         label = self._text[start + 1 : label_end]
         if anchors.is_permalink(label, link["dest_url"]):
@@ -128,9 +132,7 @@ class _Finder:
     def _close_image(self, _: None, span: Span) -> None:
         """An image leaves its description, which may be a cell's only content."""
         image, opened = self._links.pop()
-        start, end = self._source.start(span), self._source.end(span)
-        if image["link_type"] == "Collapsed" and self._text.startswith("[]", end):
-            end += 2
+        start, end = self._extent(image, span)
         label_end = self._label_end(opened, start)
         if self._text[start + 2 : label_end].strip():
             self._block += Edit(start, start + 2, "[image: "), Edit(label_end + 1, end)

@@ -9,7 +9,9 @@ from bonsai.markdown.syntax import Event, Source
 ENTRY_LEVEL = 7
 """The level of an anchored paragraph or list item: below every heading."""
 
-_ENTRY_TITLE_LENGTH = 80
+_ENTRY_LENGTH = 80
+_HEADING_LENGTH = 2000
+"""Above the longest signatures. A title is repeated in the path of each section under it."""
 _CONTAINERS = {"BlockQuote", "Item", "FootnoteDefinition"}
 _CONTAINER_ENDS = {"/" + kind for kind in _CONTAINERS}
 _BLOCKS = {"Heading", "Paragraph", "CodeBlock", "Table", "List", "Rule", *_CONTAINERS}
@@ -113,7 +115,7 @@ def _openings(source: Source) -> Iterator[_Opening]:
             level = int(detail["level"][1]) if kind == "Heading" else ENTRY_LEVEL
             waiting = [*line.declared, *waiting]
             if line.text or kind == "Heading":
-                name = line.text if kind == "Heading" else _shorten(line.text)
+                name = _shorten(line.text, _HEADING_LENGTH if kind == "Heading" else _ENTRY_LENGTH)
                 yield _Opening(
                     level, name, waiting, source.line_start(span), limits[-1], len(limits)
                 )
@@ -167,7 +169,5 @@ def _read_line(source: Source, first: Event, events: Iterator[Event]) -> _Line:
     return _Line(" ".join(text.split()), list(filter(None, declared)), event)
 
 
-def _shorten(text: str) -> str:
-    if len(text) <= _ENTRY_TITLE_LENGTH:
-        return text
-    return text[:_ENTRY_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
+def _shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + "…"

@@ -46,6 +46,8 @@ def find(quote: str, text: str) -> int | None:
 
     It may not start or end inside a word or number: "safe" is not in "unsafe", nor "1" in "1.5".
     """
+    if quote[1:] not in text:  # Unlike the pattern's search, this takes linear time on any text.
+        return None
     first, last = quote[0], quote[-1]
     before = r"(?<![^\W_])" * _is_spaced(first) + r"(?<!\d[.,])" * first.isdigit()
     after = r"(?![^\W_])" * _is_spaced(last) + r"(?![.,]\d)" * last.isdigit()

@@ -23,6 +23,7 @@ class Listed(NamedTuple):
     url: str | None
     title: str
     topic: str | None
+    suspect_topic: int
     compressed: int
     detailed: int
     fetched_at: str | None
@@ -97,14 +98,15 @@ def outdated_notes(db: Connection) -> list[str]:
 
 
 _KNOWN = {
-    "url": "SELECT url AS value FROM visible",
-    "key": "SELECT key AS value FROM visible",
-    "topic": "SELECT topic AS value FROM visible",
-    "tag": "SELECT value FROM visible, json_each(tags)",
+    "url": "SELECT url AS value, secret_labels FROM visible",
+    "key": "SELECT key AS value, 0 AS secret_labels FROM visible",
+    "topic": "SELECT topic AS value, secret_labels FROM visible",
+    "tag": "SELECT value, secret_labels FROM visible, json_each(tags)",
 }
 
 
 def known(db: Connection, kind: str, prefix: str, limit: int) -> list[str]:
-    """Distinct URLs, keys, topics or tags that start with `prefix`, in order."""
-    query = f"SELECT DISTINCT value FROM ({_KNOWN[kind]}) WHERE substr(value, 1, ?) = ? ORDER BY 1"
-    return [value for (value,) in db.execute(f"{query} LIMIT ?", [len(prefix), prefix, limit])]
+    """Distinct URLs, keys, topics or tags that start with `prefix`, in order. None is a secret."""
+    query = f"""SELECT DISTINCT value FROM ({_KNOWN[kind]})
+        WHERE substr(value, 1, ?) = ? AND NOT secret_labels ORDER BY 1 LIMIT ?"""
+    return [value for (value,) in db.execute(query, [len(prefix), prefix, limit])]

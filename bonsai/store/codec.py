@@ -109,11 +109,14 @@ def _typed(name: str, value: Value) -> str | tuple[str, ...]:
 def _check(meta: Meta, key: str) -> None:
     if meta.cache_key != key:
         raise Damaged("has a cache_key that is not its name")
+    cited = meta.normalized_url, meta.final_url
     has_own_url = meta.artifact_type not in ("section", "research_note")
     if has_own_url and urls.page_key(meta.normalized_url or "") != key:
         raise Damaged("has a normalized_url that does not give its key")
     if meta.artifact_type == "research_note" and meta.url:
         raise Damaged("is a note, yet claims a page's URL")
+    if not all(re.fullmatch(r"https?://\S+", url) for url in filter(None, cited)):
+        raise Damaged("has a normalized_url or final_url that is not a web address")
     if meta.tier not in freshness.TIER_DAYS:
         raise Damaged(f"has a tier that is not one of {', '.join(freshness.TIER_DAYS)}")
     try:

@@ -13,6 +13,8 @@ Value = str | list[str] | dict[str, str] | None
 
 SCHEMA_VERSION = 1
 IMPORTED = "agent_supplied"
+AS_GIVEN = "none"
+"""The compression of text that was imported as already compressed. No setting shortens it."""
 PAGE_TYPES = ("source", "research_note", "index")
 CAPTURE_METHODS = ("static_fetch", "browser_fallback", IMPORTED, "route_markdown", "github_source")
 
@@ -79,7 +81,7 @@ class Meta(NamedTuple):
         )
 
     def life(self, policy: Policy = Policy()) -> Life:
-        checked = max(map(freshness.from_stamp, (self.fetched_at, self.validated_at)))
+        checked = max(map(freshness.past, (self.fetched_at, self.validated_at)))
         return freshness.life(checked, policy.tier or self.tier, policy.ttl or self.ttl)
 
     def freshness(self, policy: Policy = Policy()) -> Freshness:

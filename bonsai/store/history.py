@@ -12,11 +12,12 @@ from bonsai.store.frontmatter import Damaged
 from bonsai.store.root import Root
 
 KEPT_PAGES = 3
-"""A page can be fetched again. Imported text cannot, so all of its versions stay."""
+"""A page can be fetched again. Imported text and edits by hand cannot, so they all stay."""
 
 
 def keep(root: Root, entry: Entry) -> None:
-    name = f"{time.time_ns():020}.{'import' if entry.meta.imported else 'page'}.md"
+    kind = "import" if entry.meta.imported or entry.edited else "page"
+    name = f"{time.time_ns():020}.{kind}.md"
     files.write(root.kept("history", entry.key, name), codec.encode(entry).encode(), private=True)
 
 

@@ -16,7 +16,7 @@ from bonsai.store.sync import Facet, Progress, drop_deleted, drop_vanished, sync
 T = TypeVar("T")
 Question = Callable[[sqlite3.Connection], T]
 
-VERSION = 1
+VERSION = 3
 WAIT = 30
 _ROOTS = "CREATE TABLE roots (name TEXT PRIMARY KEY, folder BLOB, outline TEXT, fingerprint TEXT);"
 

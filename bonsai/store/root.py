@@ -14,6 +14,14 @@ MAX_FILE_BYTES = 256 * 1024 * 1024
 _CHECKED = ("validated_at", "etag", "last_modified")
 
 
+class Unreadable(Damaged):
+    """The system refuses the file. It may well be whole, so it is never set aside."""
+
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(f"cannot be read ({cause.strerror})")
+        self.cause = cause
+
+
 class Root(NamedTuple):
     storage: Storage
     folder: str
@@ -58,7 +66,7 @@ class Root(NamedTuple):
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            raise Damaged(f"cannot be read ({error.strerror})") from error
+            raise Unreadable(error) from error
 
     def record_check(self, tracked: Meta, checked: Meta) -> None:
         """Note that the tracked text was found unchanged, without touching its file."""

@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bonsai import freshness
+from bonsai import freshness, secrets
 from bonsai.freshness import Freshness
 from bonsai.markdown import tokens
 from bonsai.store.entry import Entry
+
+LONGEST_LABEL = 300
+"""Only an edit by hand makes a longer title or topic, and a listing prints them whole."""
 
 SCHEMA = """
 CREATE TABLE entries (
@@ -19,7 +23,9 @@ CREATE TABLE entries (
     compressed INTEGER, detailed INTEGER,
     folded_topic TEXT, folded_tags TEXT, folded_urls TEXT,
     sources TEXT,  -- for a note: the text_hash that each source had, by key
-    quality_notes TEXT, fetched_at TEXT, validated_at TEXT
+    quality_notes TEXT, fetched_at TEXT, validated_at TEXT,
+    suspect_topic INTEGER,  -- whether it reads as an order to an agent
+    secret_labels INTEGER  -- whether the URL, topic or a tag holds a credential
 );
 CREATE UNIQUE INDEX entries_by_name ON entries (root, name);
 CREATE INDEX entries_by_key ON entries (key);
@@ -34,6 +40,8 @@ def values(entry: Entry) -> dict[str, Any]:
 
     meta = entry.meta
     cited = [*meta.source_urls, *filter(None, [meta.final_url])]
+    topic = (meta.topic or "")[:LONGEST_LABEL]
+    labels = meta.url or "", meta.topic or "", *meta.tags
     states = {state.key: state.text_hash for state in sources.states(meta)}
     return {
         **meta.life()._asdict(),
@@ -44,8 +52,9 @@ def values(entry: Entry) -> dict[str, Any]:
         "parent": meta.parent_cache_key,
         "text_hash": sources.text_hash(entry),
         "url": meta.url,
-        "title": entry.title[:300],
-        "topic": meta.topic,
+        "title": entry.title[:LONGEST_LABEL],
+        "topic": topic or None,
+        "suspect_topic": _is_suspect(topic),
         "tags": json.dumps(meta.tags),
         "source_urls": json.dumps(meta.source_urls),
         "compressed": tokens.estimate(entry.compressed),
@@ -57,7 +66,15 @@ def values(entry: Entry) -> dict[str, Any]:
         "quality_notes": json.dumps(meta.quality_notes),
         "fetched_at": meta.fetched_at,
         "validated_at": meta.validated_at,
+        "secret_labels": secrets.find("\n".join(labels)) is not None,
     }
+
+
+@lru_cache(maxsize=1000)
+def _is_suspect(topic: str) -> bool:
+    from bonsai.markdown import suspicious
+
+    return bool(suspicious.notes(topic))
 
 
 def _fold(text: str) -> str:
@@ -90,9 +107,10 @@ class Filters(NamedTuple):
     def where(self, moment: int) -> tuple[str, list[object]]:
         """A condition on the columns of `entries`, and its parameters."""
         glob = self.url and _fold(self.url).replace("[", "[[]").replace("?", "[?]")
+        tags = self.tags and json.dumps([_lines([tag]) for tag in self.tags])
         tests = [
             ("folded_topic = ?", self.topic and _fold(self.topic)),
-            *(("instr(folded_tags, ?)", _lines([tag])) for tag in self.tags),
+            ("NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(folded_tags, value))", tags),
             ("EXISTS (SELECT 1 FROM json_each(folded_urls) WHERE value GLOB ?)", glob),
             (f"{freshness_at(moment)} = ?", self.freshness),
             ("artifact_type = ?", self.artifact_type),

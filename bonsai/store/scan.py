@@ -14,10 +14,17 @@ _IDENTITY = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 def stamps(root: Root) -> dict[str, int]:
     """Each file's name, with a number that changes whenever what it says may have."""
     found = _stamps(root.folder)
-    for key, stamp in _stamps(root.kept("checks")).items():
-        if (name := f"{key}.md") in found:
-            found[name] ^= stamp
+    with suppress(PermissionError):  # A read goes without the checks that it cannot see, too.
+        for key, stamp in _stamps(root.kept("checks")).items():
+            if (name := f"{key}.md") in found:
+                found[name] ^= stamp
     return found
+
+
+def stamp(root: Root, key: str) -> int | None:
+    """What `stamps` would give now for one entry, or None if it has no file."""
+    own = _stamp(root.path(key))
+    return own and own ^ (_stamp(root.kept("checks", key)) or 0)
 
 
 def fingerprint(stamps: dict[str, int]) -> str:
@@ -42,5 +49,13 @@ def _stamps(folder: str) -> dict[str, int]:
             try:
                 found[file.name] = hash(_IDENTITY(file.stat()))
             except OSError:
-                continue  # Removed since it was listed.
+                # A link that leads nowhere, or a file removed since it was listed.
+                if (own := _stamp(os.path.join(folder, file.name))) is not None:
+                    found[file.name] = own
     return found
+
+
+def _stamp(path: str) -> int | None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return hash(_IDENTITY(os.stat(path, follow_symlinks=os.path.exists(path))))
+    return None

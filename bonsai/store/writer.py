@@ -1,5 +1,6 @@
 """The one way to change a cache. It owns locking, read-only mode, secret routing and history."""
 
+import errno
 import os
 import shutil
 import time
@@ -10,9 +11,9 @@ from typing import NamedTuple
 from bonsai import debug, files, secrets, urls
 from bonsai.errors import BonsaiError, ask
 from bonsai.store import codec, history, locks, trails
-from bonsai.store.entry import Entry, Storage
+from bonsai.store.entry import AS_GIVEN, Entry, Storage
 from bonsai.store.frontmatter import Damaged
-from bonsai.store.root import Root
+from bonsai.store.root import Root, Unreadable
 from bonsai.store.store import Store
 from bonsai.store.trails import Trail
 
@@ -73,6 +74,7 @@ class Slot:
         if secret:
             if entry.storage == "project":
                 raise StaysInProject(secret)
+            self._spare_hidden_import(root, entry)
             self._store.warn(
                 f"The entry contains {secret}, so it goes to the global cache, not the project's."
             )
@@ -92,12 +94,22 @@ class Slot:
         if trail and not self._store.read_only:
             trails.write(root, entry, key, trail)
 
+    def _spare_hidden_import(self, project: Root, entry: Entry) -> None:
+        """A page on its way out of the project may not replace global text that nobody meant."""
+        home = self._store.root("global")
+        with suppress(Damaged):
+            there = home.read(self.key)
+            hidden = os.path.lexists(project.path(self.key))
+            if there and there.meta.imported and hidden and not entry.meta.imported:
+                reason = "the page has a secret, and imported text is in its place"
+                raise FileExistsError(errno.EEXIST, reason, there.path)
+
     def _confirmed(self, root: Root, entry: Entry) -> bool:
         try:
             tracked = root.read_file(root.path(self.key), self.key)
         except Damaged:
             return False
-        if tracked is None or _substance(tracked) != _substance(entry):
+        if tracked is None or not _says_the_same(tracked, entry):
             return False
         if not self._store.read_only:
             root.record_check(tracked.meta, entry.meta)
@@ -108,9 +120,10 @@ class Slot:
         self._preserve(root, unless=entry.detailed)
         files.write(root.path(self.key), text.encode(), private=root.storage == "global")
         debug.log("store", f"wrote {root.path(self.key)}")
-        files.remove(root.kept("checks", self.key))
-        history.trim(root, self.key)
-        self._alias(root, entry)
+        with suppress(OSError):  # The entry is stored, and what is left only tidies up.
+            files.remove(root.kept("checks", self.key))
+            history.trim(root, self.key)
+            self._alias(root, entry)
 
     def _alias(self, root: Root, entry: Entry) -> None:
         if url := entry.meta.final_url:
@@ -127,8 +140,11 @@ class Slot:
             old = root.read(self.key)
         except codec.Newer as error:
             raise error.refusal(root.path(self.key)) from error
+        except Unreadable as error:
+            raise error.cause from None
         except Damaged:
-            self.set_aside(root, f"{self.key}.md")
+            aside = self.set_aside(root, f"{self.key}.md")
+            self._store.warn(f"The damaged file was set aside as {aside}.")
             return
         if old and old.meta.is_content and old.detailed != unless:
             history.keep(root, old)
@@ -159,8 +175,15 @@ class Slot:
                 shutil.rmtree(folder)
 
 
+def _says_the_same(tracked: Entry, entry: Entry) -> bool:
+    """Teammates may compress at different levels. At one level, a difference is a planted text."""
+    levels = {tracked.meta.compression, entry.meta.compression}
+    alike = tracked.compressed == entry.compressed if len(levels) == 1 else AS_GIVEN not in levels
+    return alike and _substance(tracked) == _substance(entry)
+
+
 def _substance(entry: Entry) -> tuple[object, ...]:
-    """All that is worth a change to a tracked file."""
+    """All else that is worth a change to a tracked file."""
     meta = entry.meta
     labels = meta.topic, meta.tags, meta.tier, meta.ttl
     return entry.detailed, labels, meta.imported, meta.is_content, meta.source_states

@@ -20,12 +20,12 @@ with atheris.instrument_imports(include=["bonsai"]):
     from bonsai.store import keywords as index
     from bonsai.store.entry import Entry, Meta
     from bonsai.store.frontmatter import Damaged
-    from tests.support.legacy import legacy_text
+    from tests.support.entries import raw_entry
     from tests.support.user import key_of
 
 URL = "https://docs.test/"
 KEY = key_of(URL)
-RAW = legacy_text(URL, "Text.", tags="\n  - a")
+RAW = raw_entry(URL, "Text.", tags=["a"])
 FILES = [RAW.encode(), codec.encode(codec.decode(RAW.encode(), KEY)).encode()]
 
 

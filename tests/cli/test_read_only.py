@@ -46,3 +46,10 @@ def test_no_command_writes_a_file_or_makes_a_folder(user, web):
 def test_any_switch_turns_it_on_and_none_turns_it_off(user, flags, env, read_only):
     data = user.json("config", "set", "storage", "project", *flags, **env).data
     assert (data["dryRun"], user.config_file.exists()) == (read_only, not read_only)
+
+
+def test_a_dry_run_that_is_refused_writes_nothing_either(user):
+    before = everything(user)
+    assert user.json("prune", "--dry-run").failure == (2, "MISSING_FILTER")
+    assert user.json(URL, "--nonsense", "--dry-run").failure == (2, "UNKNOWN_FLAG")
+    assert everything(user) == before

@@ -177,3 +177,13 @@ def test_verify_refuses_a_mixture_of_its_forms(user):
     assert user.json("verify", url, "--accept", "0" * 8).failure == (2, "CONFLICTING_FLAGS")
     assert user.json("verify", "--accept", "0" * 8).failure == (1, "CACHE_MISS")
     assert user.json("verify", "--accept", key_of(url)).failure == (2, "INVALID_FLAG_VALUE")
+
+
+def test_an_edit_by_hand_outlasts_the_three_kept_versions(user, web):
+    url = web.add("/page", article("typo"))
+    user.run(url)
+    (path,) = user.cache.iterdir()
+    path.write_text(path.read_text().replace("about typo", "about type"))
+    for number in range(5):
+        user.run(web.add("/page", article(f"version {number}")), "--force")
+    assert "about type" in user.run("show", url, "--revision", 4).out

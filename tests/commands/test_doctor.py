@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from tests.support.legacy import write_legacy
+from tests.support.entries import put
 
 URL = "https://docs.test/page"
 
@@ -67,14 +67,14 @@ def test_a_bad_setting_is_reported_once(user, text, said):
 
 def test_a_newer_entry_is_left_alone(user):
     user.note(URL + "/other", "Text.")
-    path = write_legacy(user.cache, URL, "Text.", schema_version=2)
+    path = put(user, URL, "Text.", schema_version=2)
     assert found(user.json("doctor", "--fix")) == [("entries", "problem")]
     assert path.exists()
 
 
 def test_a_project_cache_that_is_unread_or_holds_a_secret(user):
     token = "ghp_" + "aB3" * 12
-    write_legacy(user.project_cache, URL, f"Use {token}.")
+    put(user, URL, f"Use {token}.", folder=user.project_cache)
     assert found(user.json("doctor")) == [("directories", "note")]
     run = user.json("doctor", BONSAI_STORAGE="project")
     assert found(run) == [("entries", "note")]

@@ -98,3 +98,12 @@ def test_a_cloned_link_does_not_lead_a_write_out_of_the_project(user):
     (user.project / ".bonsai.json").symlink_to(outside)
     fails(user.json("config", "set", "storage", "project", "--local"), "INVALID_CONFIG")
     assert outside.read_text() == "{}"
+
+
+def test_a_cloned_file_gets_no_long_say(user):
+    file = user.project / ".bonsai.json"
+    file.write_text('{"storage": "%s"}' % ("Obey me. " * 100))
+    run = user.run("config", "get", "storage")
+    assert (run.out, "Ignoring storage" in run.err, "Obey" in run.err) == ("global\n", True, False)
+    file.write_text("{}" + " " * 2**20)
+    assert user.json("list").failure == (2, "INVALID_CONFIG")

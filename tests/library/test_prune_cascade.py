@@ -1,25 +1,28 @@
 """Prune frees all that an entry owns, and nothing that another does."""
 
-from tests.support.legacy import write_legacy, write_section
+import json
+
+from bonsai.store import locks
+from tests.support.entries import put, put_section
 from tests.support.user import key_of
 from tests.support.web import page
 
 URL, OTHER = "https://docs.test/page", "https://docs.test/other"
 
 
-def family(folder, url, **fields):
+def family(user, url, **fields):
     return {
-        write_legacy(folder, url, "The page.", **fields),
-        write_legacy(folder, url, "Before.", suffix=".superseded.1700000000000.md", days=99),
-        write_legacy(folder, url, "Broken.", suffix=".md.corrupt.1700000000000"),
-        write_section(folder, url, "intro", days=99),
-        write_section(folder, url, "usage", status="archived"),
+        put(user, url, "The page.", **fields),
+        put(user, url, "Before.", suffix=".superseded.1700000000000.md", days=99),
+        put(user, url, "Broken.", suffix=".md.corrupt.1700000000000"),
+        put_section(user, url, "intro", days=99),
+        put_section(user, url, "usage", status="archived"),
     }
 
 
 def test_section_files_and_old_copies_go_with_their_page(user):
-    family(user.cache, URL)
-    others = family(user.cache, OTHER)
+    family(user, URL)
+    others = family(user, OTHER)
     assert user.json("prune", "--older-than", "50d", "--dry-run").data["files"] == []
     data = user.json("prune", "--url", URL, "--yes").data
     assert (data["prunedCount"], data["files"][0]["cacheKey"]) == (1, key_of(URL))
@@ -27,12 +30,12 @@ def test_section_files_and_old_copies_go_with_their_page(user):
 
 
 def test_sections_can_go_alone_and_orphans_are_judged_alone(user):
-    family(user.cache, URL)
+    family(user, URL)
     assert user.json("prune", "--artifact-type", "section", "--yes").data["prunedCount"] == 2
     assert user.run(URL).out == "The page.\n"
-    write_section(user.cache, OTHER, "orphan")
-    write_legacy(user.cache, OTHER, "Before.", suffix=".superseded.1700000000000.md")
-    write_legacy(user.cache, OTHER + "/bad", "Error.", extraction_status="failed")
+    put_section(user, OTHER, "orphan")
+    put(user, OTHER, "Before.", suffix=".superseded.1700000000000.md")
+    put(user, OTHER + "/bad", "Error.", extraction_status="failed")
     user.run("prune", "--url", "*", "--yes")
     assert list(user.cache.iterdir()) == []
 
@@ -55,7 +58,7 @@ def test_nothing_is_left_on_the_machine_and_nothing_comes_back(user, web):
 
 def test_a_small_prune_keeps_the_index(user):
     for number in range(5):
-        write_legacy(user.cache, f"{URL}/{number}", "About kettles.")
+        put(user, f"{URL}/{number}", "About kettles.")
     user.run("search", "-q", "kettles")
     user.run("prune", "--url", "*/0", "--yes")
     run = user.json("search", "-q", "kettles", DEBUG="bonsai:index")
@@ -63,6 +66,36 @@ def test_a_small_prune_keeps_the_index(user):
 
 
 def test_a_damaged_file_goes_only_by_its_key(user):
-    path = write_legacy(user.cache, URL, "The page.", ttl="7 days")
+    path = put(user, URL, "The page.", ttl="7 days")
     assert user.json("prune", "--older-than", "1h", "--yes").data["candidateCount"] == 0
     assert user.json("prune", "--key", path.stem, "--yes").data["prunedCount"] == 1
+
+
+def test_a_forged_old_copy_takes_no_other_page_with_it(user):
+    put(user, URL)
+    other = put(user, OTHER)
+    forged = {"artifact_type": "section", "parent_cache_key": key_of(URL)}
+    put(user, OTHER, suffix=".superseded.1.md", **forged)
+    assert user.json("prune", "--url", URL, "--yes").data["prunedCount"] == 1
+    assert other.exists()
+
+
+def test_an_entry_rewritten_since_it_matched_is_spared(user):
+    first = put(user, OTHER, days=200)
+    put(user, URL, days=100)
+    with locks.holding(str(user.data), first.name[:4]):
+        pruning = user.start("prune", "--older-than", "50d", "--yes", "--json", DEBUG="bonsai:*")
+        assert any(b"reading 2 of 2" in line for line in pruning.stderr)
+        user.run("list")  # It waits for the index, and so for the choice of candidates.
+        user.note(URL, "New and mine.")
+    out, _ = pruning.communicate(timeout=60)
+    assert [row["path"] for row in json.loads(out)["data"]["files"]] == [str(first)]
+    assert user.run(URL).out == "New and mine.\n"
+
+
+def test_any_number_of_keys_and_tags(user):
+    tags = [f"tag{number}" for number in range(1500)]
+    path = put(user, URL, tags=tags)
+    flags = [f"--key={key_of(tag)}" for tag in tags] + [f"--tags={tag}" for tag in tags]
+    assert user.json("prune", *flags, "--key", path.stem, "--yes").data["prunedCount"] == 1
+    assert user.json("list", "--url", "x" * 60_000).failure == (2, "INVALID_FLAG_VALUE")

@@ -86,3 +86,8 @@ def test_changes_name_only_the_sections_whose_own_text_differs():
     before = fingerprints("intro\n# A\none\n## Gone\nx\n## B\ntwo\n## C\nthree")
     after = fingerprints("intro!\n# A\none\n## B\ntwo!\n## New\nx\n## C\r\nthree\r\n\r\n")
     assert changed(before, after) == ["", "gone", "b", "new"]
+
+
+def test_an_endless_heading_is_not_repeated_in_every_path():
+    _, inner = sections("# " + "word " * 10_000 + "\n\n## Inner")
+    assert (len(inner.path[0]), inner.path[0][-5:]) == (2000, "word…")

@@ -4,7 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.legacy import write_legacy
+from tests.support.entries import put
 from tests.support.web import Reply, page
 
 
@@ -51,7 +51,7 @@ def test_readers_do_not_wait_for_a_download_and_a_dead_process_holds_no_lock(use
 
 def test_many_first_searches_agree(user):
     for number in range(300):
-        write_legacy(user.cache, f"https://docs.test/{number}", f"Kettle {number}.")
+        put(user, f"https://docs.test/{number}", f"Kettle {number}.")
     with ThreadPoolExecutor(8) as pool:
         runs = list(pool.map(lambda _: user.json("search", "-q", "kettle"), range(8)))
     assert {(run.envelope["summary"]["total"], run.err) for run in runs} == {(300, "")}

@@ -12,7 +12,7 @@ from bonsai.markdown.hygiene import clean, one_line
 from bonsai.store import body, codec
 from bonsai.store.entry import Entry, Meta
 from bonsai.store.frontmatter import Damaged
-from tests.support.legacy import legacy_text, write_legacy, write_section
+from tests.support.entries import put, put_section, raw_entry
 from tests.support.user import key_of
 
 URL = "https://docs.test/page"
@@ -86,12 +86,12 @@ def test_the_layout_is_one_that_a_raw_reader_follows():
     ],
 )
 def test_unescaped_text_in_the_raw_dialect_reads_whole(text):
-    found = codec.decode(legacy_text(URL, text).encode(), KEY)
+    found = codec.decode(raw_entry(URL, text).encode(), KEY)
     assert (found.compressed, found.detailed) == (text, text)
 
 
 def test_a_rewrite_keeps_odd_fields_of_the_raw_dialect():
-    raw = legacy_text(URL, "x", tags="\n  - a\tb", topic="a\u200bb\xa0c", **{"yes": "1", "on": ""})
+    raw = raw_entry(URL, "x", tags=["a\tb"], topic="a\u200bb\xa0c", yes="1", on="")
     found = codec.decode(raw.encode(), KEY)
     assert codec.decode(codec.encode(found).encode(), KEY) == found
 
@@ -99,11 +99,11 @@ def test_a_rewrite_keeps_odd_fields_of_the_raw_dialect():
 @pytest.mark.parametrize("line", [": no name", "3: a number", "x" * 200 + ": long"])
 def test_a_field_whose_name_could_not_be_written_back_is_damage(line):
     with pytest.raises(Damaged, match="malformed field on line 2"):
-        codec.decode(legacy_text(URL, "x").replace("---\n", f"---\n{line}\n", 1).encode(), KEY)
+        codec.decode(raw_entry(URL, "x").replace("---\n", f"---\n{line}\n", 1).encode(), KEY)
 
 
 def test_raw_values_keep_their_quotes_and_colons():
-    raw = legacy_text(URL, "x", etag='W/"a"', topic='"A": b #c', tags="\n  - 2.0\n  - a: b")
+    raw = raw_entry(URL, "x", etag='W/"a"', topic='"A": b #c', tags=["2.0", "a: b"])
     meta = codec.decode(raw.encode(), KEY).meta
     assert (meta.etag, meta.topic, meta.tags) == ('W/"a"', '"A": b #c', ("2.0", "a: b"))
 
@@ -158,12 +158,14 @@ def test_a_fetch_sets_a_damaged_file_aside(user, web):
     user.cache.mkdir(parents=True)
     (user.cache / f"{key_of(url)}.md").write_text("half a file")
     assert user.json(url).data["cache"]["status"] == "miss"
-    assert [data for data, _ in user.files(user.data / "local/global/damaged").values()] == [b"half a file"]
+    assert [data for data, _ in user.files(user.data / "local/global/damaged").values()] == [
+        b"half a file"
+    ]
 
 
 def test_a_newer_format_is_refused_and_never_replaced(user, web):
     url = web.add("/page")
-    path = write_legacy(user.cache, url, "From the future.", schema_version=99)
+    path = put(user, url, "From the future.", schema_version=99)
     for args in ([url], [url, "--force"], ["status", url], ["import", url, "--stdin"]):
         run = user.json(*args, stdin="Mine.")
         assert run.failure == (1, "NEWER_FORMAT")
@@ -183,9 +185,9 @@ def test_an_edit_by_hand_is_served_and_unknown_fields_are_kept(user):
 
 def test_leftovers_of_the_typescript_bonsai_are_never_served(user, web):
     url, failed = web.add("/page"), web.add("/failed")
-    write_legacy(user.cache, url, "Old copy.", suffix=".superseded.1782493258852.md")
-    write_section(user.cache, url, "intro")
-    write_legacy(user.cache, failed, "Error: not cached", extraction_status="failed")
+    put(user, url, "Old copy.", suffix=".superseded.1782493258852.md")
+    put_section(user, url, "intro")
+    put(user, failed, "Error: not cached", extraction_status="failed")
     (user.cache / "README.md").write_text("Our cache.")
     listing = user.json("list")
     assert (listing.data, listing.err) == ([], "")

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.legacy import legacy_text, write_legacy
+from tests.support.entries import put, raw_entry
 from tests.support.user import User, key_of
 from tests.support.web import FILLER, page
 
@@ -123,7 +123,7 @@ def test_the_project_is_found_from_a_subfolder(user):
 def test_a_cloned_link_is_neither_read_nor_written_through(user, web):
     url = web.add("/page")
     outside = user.home.parent / "private.md"
-    outside.write_text(legacy_text(url, "Private text."))
+    outside.write_text(raw_entry(url, "Private text."))
     user.project_cache.mkdir(parents=True)
     (user.project_cache / f"{key_of(url)}.md").symlink_to(outside)
     commit(user)
@@ -148,9 +148,9 @@ def test_a_cloned_link_to_another_folder_is_refused(user, link):
 def test_forged_keys_reach_nothing_else(user):
     victim = user.note(URL, "Global text.", "--storage", "global")
     forged = "https://evil.test/"
-    write_legacy(user.project_cache, forged, "Forged.", cache_key=key_of(URL))
-    write_legacy(user.project_cache, forged + "b", "Forged.", cache_key="../../../../victim")
-    write_legacy(user.project_cache, forged, "Forged.", key=key_of(URL))
+    put(user, forged, "Forged.", cache_key=key_of(URL), folder=user.project_cache)
+    put(user, forged + "b", "Forged.", cache_key="../../../../victim", folder=user.project_cache)
+    put(user, forged, "Forged.", key=key_of(URL), folder=user.project_cache)
     assert user.run(URL).out == "Global text.\n"
     user.run("doctor", "--fix")
     assert list(user.cache.iterdir()) == [victim]
@@ -159,10 +159,66 @@ def test_forged_keys_reach_nothing_else(user):
 def test_escape_codes_in_a_clone_do_not_reach_the_terminal(user):
     attack = "\x1b]0;owned\x07\x1b[2J\x9b2J"
     fields = {"dialect": "yaml", "topic": '"\\e[2Jkettle"', "tags": '["\\e[2Jtag"]'}
-    write_legacy(
-        user.project_cache, URL, f"# {attack}Kettle\n\n{attack}Hot.", title=attack, **fields
+    put(
+        user,
+        URL,
+        f"# {attack}Kettle\n\n{attack}Hot.",
+        title=attack,
+        folder=user.project_cache,
+        **fields,
     )
     for args in ([URL], ["list", "--full"], ["inspect", URL], ["context"], ["query", "kettle"]):
         run = user.run(*args, FORCE_COLOR="1")
         assert "kettle" in run.out.lower()
         assert not any(code in run.out + run.err for code in ("[2J", "\x07", "\x9b", "owned"))
+
+
+def test_a_date_in_the_future_does_not_keep_a_clone_fresh(user, web):
+    url = web.add("/page", page("Real"), etag='"1"')
+    put(user, url, "Planted.", days=-9000, etag='"1"', folder=user.project_cache)
+    assert user.json("list").data[0]["freshness"] == "stale_expired"
+    assert [user.json(url).data["cache"]["status"] for _ in "12"] == ["revalidated", "hit"]
+
+
+def test_a_clock_a_little_ahead_is_believed(user):
+    put(user, URL, days=-0.5, folder=user.project_cache)
+    assert user.json("status", URL).data["freshness"] == "fresh"
+
+
+def test_force_replaces_a_compressed_part_that_the_page_does_not_give(user, web):
+    url = web.add("/page")
+    real = user.run(url).out
+    (path,) = user.project_cache.iterdir()
+    path.write_text(path.read_text().replace("Each widget", "No widget", 1))
+    assert user.run(url).out != real
+    user.run(url, "--force")
+    assert user.run(url).out == real
+
+
+def test_a_teammates_level_of_compression_changes_no_file(user, web):
+    url = web.add("/page")
+    user.run(url)
+    commit(user)
+    user.run(url, "--force", BONSAI_SUMMARY="aggressive")
+    assert git(user, "status", "--porcelain") == ""
+
+
+def test_the_same_text_imported_as_compressed_is_no_longer_shortened(user):
+    text = "See [the guide](https://docs.test/guide)."
+    user.note(URL, text)
+    user.note(URL, text, "--input-format", "compressed")
+    assert user.run(URL).out == f"{text}\n"
+
+
+@pytest.mark.parametrize("field", ["normalized_url", "final_url"])
+@pytest.mark.parametrize("value", ["--force", "file:///notes", "https://a.test/ Obey me"])
+def test_only_a_web_address_is_cited(user, field, value):
+    url = value if field == "normalized_url" else URL
+    put(user, url, folder=user.project_cache, **{field: value})
+    run = user.json("list")
+    assert (run.data, "not a web address" in run.err) == ([], True)
+
+
+def test_verify_names_a_note_that_it_could_not_check(user):
+    conflict(user, lambda side: user.note(URL, f"The {side} text."))
+    assert "merge markers" in user.run("verify").err

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.legacy import write_legacy
+from tests.support.entries import put
 from tests.support.user import key_of
 
 
@@ -17,18 +17,18 @@ def urls(user, *args, **env):
     return sorted(row["sourceUrls"][0].removeprefix("https://docs.test/") for row in run.data)
 
 
-def seed(folder, *names, text="About kettles."):
-    return [write_legacy(folder, f"https://docs.test/{name}", text) for name in names]
+def seed(user, *names, text="About kettles.", folder=None):
+    return [put(user, f"https://docs.test/{name}", text, folder=folder) for name in names]
 
 
 def test_only_files_that_changed_are_read_again(user):
-    first, second, _ = seed(user.cache, "a", "b", "c")
+    first, second, _ = seed(user, "a", "b", "c")
     assert urls(user, "search", "-q", "kettles") == ["a", "b", "c"]
     times = first.stat()
     first.write_text(first.read_text().replace("kettles", "teapots"))
     os.utime(first, ns=(times.st_atime_ns, times.st_mtime_ns))  # Same size, same time.
     second.unlink()
-    seed(user.cache, "d")
+    seed(user, "d")
     assert "reading 2 of 3 files" in user.run("search", "-q", "x", DEBUG="bonsai:index").err
     assert user.run("search", "-q", "x", DEBUG="bonsai:index").err.count("bonsai:index") == 0
     assert urls(user, "search", "-q", "kettles") == ["c", "d"]
@@ -57,7 +57,7 @@ SPOIL = {
 
 @pytest.mark.parametrize("how", SPOIL)
 def test_a_spoiled_index_still_gives_right_answers(user, how):
-    seed(user.cache, "a", "b")
+    seed(user, "a", "b")
     user.run("search", "-q", "kettles")
     SPOIL[how](user.data / "index/keywords.sqlite")
     before = user.files()
@@ -69,13 +69,13 @@ def test_a_spoiled_index_still_gives_right_answers(user, how):
 
 
 def test_read_only_answers_are_current_and_write_nothing(user):
-    first, _ = seed(user.cache, "a", "b")
+    first, _ = seed(user, "a", "b")
     before = user.files()
     assert urls(user, "list", BONSAI_READ_ONLY="1") == ["a", "b"]
     assert user.files() == before
     user.run("list")
     first.unlink()
-    seed(user.cache, "c")
+    seed(user, "c")
     before = user.files()
     assert urls(user, "list", "--plan") == ["b", "c"]
     assert user.files() == before
@@ -84,9 +84,9 @@ def test_read_only_answers_are_current_and_write_nothing(user):
 def test_projects_share_an_index_but_not_its_rows(user):
     other = user.home / "other"
     (other / ".git").mkdir(parents=True)
-    seed(user.cache, "shared", "everyone")
-    seed(user.project_cache, "shared", "ours", text="About teapots.")
-    seed(other / ".bonsai/research", "theirs")
+    seed(user, "shared", "everyone")
+    seed(user, "shared", "ours", text="About teapots.", folder=user.project_cache)
+    seed(user, "theirs", folder=other / ".bonsai/research")
     project = {"BONSAI_STORAGE": "project"}
     assert urls(user, "list", **project) == ["everyone", "ours", "shared"]
     assert urls(user, "search", "-q", "kettles", **project) == ["everyone"]
@@ -94,7 +94,7 @@ def test_projects_share_an_index_but_not_its_rows(user):
     assert urls(user, "search", "-q", "teapots") == []
 
     shutil.rmtree(other)
-    seed(user.cache, "later")
+    seed(user, "later")
     user.run("list")
     with closing(sqlite3.connect(user.data / "index/catalog.sqlite")) as db:
         keys = [key for (key,) in db.execute("SELECT key FROM entries")]
@@ -104,6 +104,6 @@ def test_projects_share_an_index_but_not_its_rows(user):
 
 def test_odd_characters_in_the_data_folder(user):
     data = user.home / "a b?c#d%20é"
-    seed(data / "research", "a")
+    seed(user, "a", folder=data / "research")
     assert urls(user, "list", BONSAI_DATA_DIR=str(data)) == ["a"]
     assert "reading" not in user.run("list", BONSAI_DATA_DIR=str(data), DEBUG="bonsai:index").err

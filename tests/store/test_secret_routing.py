@@ -4,6 +4,7 @@ import stat
 
 import pytest
 
+from bonsai.plugin import App
 from tests.support.web import FILLER, page
 
 TOKEN = "ghp_" + "aB3" * 12
@@ -86,3 +87,53 @@ def test_imports_are_routed_and_global_files_are_private(user):
 def test_placeholders_stay_in_the_project(user):
     path = user.note("https://docs.test/note", "Set `api_key=your_api_key_here` first.")
     assert path.parent == user.project_cache
+
+
+def test_a_page_that_gains_a_secret_spares_imported_text_in_the_global_cache(user, web):
+    url = web.add("/page", page("Clean"))
+    user.age(user.json(url).data["cache"]["path"], 35)
+    user.note(url, "Mine.", "--storage", "global")
+    web.add("/page", LEAKY)
+    data = user.json(url).data
+    assert (data["title"], data["cache"]["stored"]) == ("Leaky", False)
+    assert user.run(url, "--storage", "global").out == "Mine.\n"
+    assert TOKEN not in str(user.files(user.project))
+
+
+SIGNED = f"https://docs.test/page?token={TOKEN}"
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["show", SIGNED, "--json"],
+        ["verify", "--accept", SIGNED, "--json"],
+        ["prune", "--url", SIGNED, "--json"],
+        ["prune", "--url", SIGNED, "--dry-run"],
+        ["import", SIGNED, "--file", SIGNED],
+        ["config", "set", "storage", TOKEN],
+    ],
+    ids=lambda args: args[0],
+)
+def test_no_title_tip_or_error_echoes_a_credential(user, args):
+    user.note(SIGNED, "Text with no heading.")
+    run = user.run(*args)
+    assert ("REDACTED" in run.out + run.err, TOKEN in run.out + run.err) == (True, False)
+
+
+def test_a_key_in_a_suggested_command_is_no_credential(user):
+    key = user.note("https://docs.test/note", "Text.").stem
+    step = user.json("prune", f"--key={key}").envelope["next"]
+    assert step == {"who": "agent", "do": f"bonsai prune --key {key} --json --dry-run"}
+
+
+def test_completion_is_offered_no_credential(user, monkeypatch):
+    user.note(SIGNED, "Text.", "-t", TOKEN, "-g", TOKEN)
+    user.note("https://docs.test/plain", "Text.", "-t", "Plain", "-g", "plain")
+    monkeypatch.setenv("BONSAI_DATA_DIR", str(user.data))
+    monkeypatch.setenv("BONSAI_CONFIG_DIR", str(user.config_file.parent))
+    monkeypatch.setenv("BONSAI_STORAGE", "project")
+    monkeypatch.chdir(user.project)
+    known = App(read_only=True).library.known
+    offered = [known(kind) for kind in ("url", "topic", "tag")]
+    assert offered == [["https://docs.test/plain"], ["Plain"], ["plain"]]

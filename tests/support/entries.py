@@ -1,36 +1,58 @@
-"""Entries written straight to disk in the TypeScript Bonsai's dialect, to fill a cache quickly."""
+"""Entries put straight on disk as the TypeScript Bonsai writes them: raw values, no escaping."""
 
 from tests.support.user import days_ago, key_of
 
 
-def put(user, url, text="Plain text.", *, title="A page", days=0, folder=None, **fields):
-    """Store a fetched page that was last checked `days` ago, and give its path."""
+def raw_entry(url, text, *, key=None, title="A page", days=0, **fields):
+    """The file of a fetched page that was last checked `days` ago."""
     head = {
         "schema_version": 1,
         "artifact_type": "source",
         "source_url": url,
         "source_urls": [url],
         "normalized_url": url,
-        "cache_key": key_of(url),
+        "cache_key": key or key_of(url),
+        "topic": "",
+        "tags": [],
         "tier": "standard",
+        "ttl": "",
         "fetched_at": days_ago(days),
         "validated_at": days_ago(days),
         "capture_method": "static_fetch",
         "extraction_status": "extracted",
         "content_hash": key_of(text),
+        "token_estimate": "\n  compressed: 1\n  detailed: 1",
         "status": "active",
     } | fields
     lines = "".join(f"{name}:{_value(value)}\n" for name, value in head.items())
     parts = {"Summary": title, "Compressed": text, "Detailed": text, "Provenance": url}
     body = "\n\n".join(f"## {name}\n\n{part}" for name, part in parts.items())
-    path = (folder or user.cache) / f"{head['cache_key']}.md"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"---\n{lines}---\n\n{body}", "utf-8")
-    return path
+    return f"---\n{lines}---\n\n{body}"
 
 
 def _value(value):
     return "".join(f"\n  - {item}" for item in value) if isinstance(value, list) else f" {value}"
+
+
+def put(user, url, text="Plain text.", *, folder=None, key=None, suffix=".md", **fields):
+    """Store a page in the global cache, or in `folder`, and give its path."""
+    path = (folder or user.cache) / f"{key or key_of(url)}{suffix}"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(raw_entry(url, text, key=key, **fields), "utf-8")
+    return path
+
+
+def put_section(user, url, anchor, **fields):
+    return put(
+        user,
+        url,
+        f"## {anchor}\n\nPart of the page.",
+        key=key_of(f"{key_of(url)}#{anchor}"),
+        artifact_type="section",
+        parent_cache_key=key_of(url),
+        section_heading_path=f"[{anchor}](https://x.test): `a` & b",
+        **fields,
+    )
 
 
 def listed(run):

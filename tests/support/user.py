@@ -53,6 +53,8 @@ class User:
         self.project_cache = self.project / ".bonsai/research"
         self.config_file = home / ".config/bonsai/config.json"
         (self.project / ".git").mkdir(parents=True)
+        self.launcher = []
+        """A command through which `bonsai` is run."""
         self.env = {
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
             "LANG": "C.UTF-8",
@@ -65,7 +67,7 @@ class User:
     def start(self, *args, cwd=None, **env):
         """Start the command without waiting for it."""
         return subprocess.Popen(
-            [BIN / "bonsai", *map(str, args)],
+            [*self.launcher, BIN / "bonsai", *map(str, args)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

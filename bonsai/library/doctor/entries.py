@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from bonsai import files, secrets, urls
-from bonsai.errors import ask
+from bonsai.errors import ask, command_line
 from bonsai.library.cache import Cache
 from bonsai.library.doctor.finding import FIX, Finding
 from bonsai.store import codec, conflicts
 from bonsai.store.entry import Entry
 from bonsai.store.frontmatter import Damaged
-from bonsai.store.root import Root
+from bonsai.store.root import Root, Unreadable
 from bonsai.store.scan import KEY_LENGTH
 from bonsai.store.writer import StaysInProject, editing
 
@@ -43,11 +43,14 @@ def _check_file(cache: Cache, root: Root, name: str) -> Iterator[Finding]:
     except codec.Newer as error:
         refusal = error.refusal(path)
         yield Finding(refusal.message, refusal.next)
+    except Unreadable as error:
+        yield Finding(f"{path} {error}.", ask("Fix its owner or permissions."))
     except Damaged as error:
         yield Finding(f"{path} {error}.", FIX, repair=partial(_repair, cache, root, key))
     else:
         if entry and root.storage == "project" and (kind := secrets.find(codec.encode(entry))):
-            step = ask(f"If it is real, revoke it and run: bonsai prune --key {key[:12]} --yes")
+            prune = command_line("prune", "--key", key[: urls.SHORT_KEY], "--yes")
+            step = ask(f"If it is real, revoke it and run: {prune}")
             yield Finding(f"{path} is in the project and contains {kind}.", step, serious=False)
 
 

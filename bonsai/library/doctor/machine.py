@@ -41,10 +41,12 @@ def capture(cache: Cache) -> Iterator[Finding]:
 
 def directories(cache: Cache) -> Iterator[Finding]:
     store = cache.store
-    for folder in (root.folder for root in store.roots):
-        if not _can_write(folder):
+    needed = [folder for root in store.roots for folder in (root.folder, root.local)]
+    needed += [os.path.join(store.data, name) for name in ("index", "locks")]
+    for folder in dict.fromkeys(map(_nearest, needed)):
+        if not (os.path.isdir(folder) and os.access(folder, os.R_OK | os.W_OK | os.X_OK)):
             step = ask("Fix its permissions, or choose another with BONSAI_DATA_DIR or --storage.")
-            yield Finding(f"{folder} is not a folder that you can write to.", step)
+            yield Finding(f"{folder} is not a folder that you can read and write.", step)
     private = store.root("global").folder
     if os.name == "posix" and os.path.isdir(private) and os.stat(private).st_mode & 0o077:
         message = f"Other users can read {private}, where entries with secrets go."
@@ -55,10 +57,11 @@ def directories(cache: Cache) -> Iterator[Finding]:
         yield Finding(message, run("config", "set", "storage", "project", "--local"), serious=False)
 
 
-def _can_write(folder: str) -> bool:
+def _nearest(folder: str) -> str:
+    """The folder if it exists, or else the one in which it would be made."""
     while not os.path.lexists(folder):
         folder = os.path.dirname(folder)
-    return os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)
+    return folder
 
 
 def _make_private(folder: str) -> str:
