@@ -11,6 +11,13 @@ _TYPOGRAPHY = str.maketrans(
     | {"…": "...", "\u00ad": "", "\u200b": ""}
 )
 _UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
+_ELEMENTS = (
+    "a|abbr|b|blockquote|br|caption|center|cite|code|dd|del|details|dfn|div|dl|dt|em|figcaption"
+    "|figure|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|picture|pre|q|s|samp|section|small|span|strong"
+    "|sub|summary|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|wbr"
+)
+_TAG = rf"<(?:/?(?:{_ELEMENTS})(?![\w-])|!--)[^<>]*>"
+"""Anything else in angle brackets is words: a type's parameter as in Vec<int>, or a <file>."""
 _INLINE = {"Emphasis", "Strong", "Link", "InlineHtml", "FootnoteReference"}
 
 
@@ -32,24 +39,23 @@ def _visible(markdown: str) -> Iterator[str]:
         if kind in ("Text", "Code"):
             yield detail
         elif kind == "Html":
-            yield re.sub(r"<[^<>]*>", "", detail)
-        elif kind.lstrip("/") not in _INLINE:
+            yield re.sub(_TAG, "", detail)
+        elif kind.lstrip("/") not in _INLINE or (kind == "InlineHtml" and detail.startswith("<br")):
             yield " "
-        elif kind == "InlineHtml" and not re.match(r"</?(?:[a-z][a-z0-9]*\b|!--)", detail):
-            yield detail  # A type's parameter, as in Vec<T>, which the page failed to escape.
-        elif kind == "InlineHtml" and detail.startswith("<br"):
-            yield " "
+        elif kind == "InlineHtml" and not detail.startswith("<!--") and not re.match(_TAG, detail):
+            yield detail
 
 
 def find(quote: str, text: str) -> int | None:
     """Where the folded `quote` is in the folded `text`. Its first letter may be in either case.
 
-    It may not start or end inside a word or number: "safe" is not in "unsafe", nor "1" in "1.5".
+    It may not start or end inside a word or number: "safe" is not in "unsafe", nor "1" in "1.5"
+    or "-1".
     """
     if quote[1:] not in text:  # Unlike the pattern's search, this takes linear time on any text.
         return None
     first, last = quote[0], quote[-1]
-    before = r"(?<![^\W_])" * _is_spaced(first) + r"(?<!\d[.,])" * first.isdigit()
+    before = r"(?<![^\W_])" * _is_spaced(first) + r"(?<!\d[.,])(?<![ (=]-)" * first.isdigit()
     after = r"(?![^\W_])" * _is_spaced(last) + r"(?![.,]\d)" * last.isdigit()
     opening = f"(?i:{re.escape(first)})" if " " in quote else re.escape(first)
     if _is_spaced(first):

@@ -42,3 +42,21 @@ def test_the_cited_section_is_tried_first(user):
 def test_a_blank_quotation_and_an_uncached_page_are_errors(user):
     assert user.json("verify", URL, "--quote", " ").failure == (2, "INVALID_FLAG_VALUE")
     assert user.json("verify", "https://b.test/", "--quote", "x").failure == (1, "CACHE_MISS")
+
+
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("It returns a Vec<int>", True),
+        ("It returns a Vec<string>", False),
+        ("Run it on <file> with", True),
+        ("Run it on <folder> with", False),
+        ("<b>Run it</b> on", True),
+        ("-1 for no limit", True),
+        ("1 for no limit", False),
+    ],
+)
+def test_a_placeholder_a_type_and_a_sign_are_words(user, quote, found):
+    url = "https://docs.test/types"
+    user.note(url, "It returns a `Vec<int>`. Run it on <file> with -1 for no limit.")
+    assert user.json("verify", url, f"--quote={quote}").data["found"] is found
