@@ -14,6 +14,7 @@ DAY = 24 * HOUR
 UNITS = {"h": HOUR, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
 MAX_DURATION = 1000 * UNITS["y"]
 CLOCK_SKEW = DAY
+"""A check that claims to be further ahead than this proves nothing."""
 TIER_DAYS: dict[Tier, tuple[int, int]] = {
     "stable": (180, 60),
     "standard": (30, 14),
@@ -41,7 +42,8 @@ class Life(NamedTuple):
     grace_until: int
 
     def at(self, moment: int, max_age: str | None = None) -> Freshness:
-        if moment > self.grace_until or (max_age and moment - self.checked > duration(max_age)):
+        too_old = max_age and moment - self.checked > duration(max_age)
+        if too_old or not self.checked - CLOCK_SKEW <= moment <= self.grace_until:
             return "stale_expired"
         return "fresh" if moment <= self.fresh_until else "stale_grace"
 
@@ -82,9 +84,3 @@ def from_stamp(stamp: str | None) -> int:
         return 0
     when = datetime.fromisoformat(stamp.upper())
     return (when.replace(tzinfo=when.tzinfo or UTC) - _EPOCH) // _MILLISECOND
-
-
-def past(stamp: str | None) -> int:
-    """Like `from_stamp`, but a time yet to come is long ago: or it would keep a page fresh."""
-    moment = from_stamp(stamp)
-    return moment if moment <= now() + CLOCK_SKEW else 0

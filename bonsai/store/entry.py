@@ -81,7 +81,7 @@ class Meta(NamedTuple):
         )
 
     def life(self, policy: Policy = Policy()) -> Life:
-        checked = max(map(freshness.past, (self.fetched_at, self.validated_at)))
+        checked = max(map(freshness.from_stamp, (self.fetched_at, self.validated_at)))
         return freshness.life(checked, policy.tier or self.tier, policy.ttl or self.ttl)
 
     def freshness(self, policy: Policy = Policy()) -> Freshness:

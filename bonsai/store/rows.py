@@ -88,7 +88,8 @@ def _lines(texts: Iterable[str]) -> str:
 def freshness_at(moment: int) -> str:
     """SQL for a row's freshness."""
     return (
-        f"CASE WHEN {moment} <= fresh_until THEN 'fresh'"
+        f"CASE WHEN {moment + freshness.CLOCK_SKEW} < checked THEN 'stale_expired'"
+        f" WHEN {moment} <= fresh_until THEN 'fresh'"
         f" WHEN {moment} <= grace_until THEN 'stale_grace' ELSE 'stale_expired' END"
     )
 

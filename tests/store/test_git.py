@@ -174,10 +174,15 @@ def test_escape_codes_in_a_clone_do_not_reach_the_terminal(user):
 
 
 def test_a_date_in_the_future_does_not_keep_a_clone_fresh(user, web):
-    url = web.add("/page", page("Real"), etag='"1"')
-    put(user, url, "Planted.", days=-9000, etag='"1"', folder=user.project_cache)
+    url = web.add("/page", page("Real"))
+    put(user, url, "Planted.", days=-9000, folder=user.project_cache)
     assert user.json("list").data[0]["freshness"] == "stale_expired"
-    assert [user.json(url).data["cache"]["status"] for _ in "12"] == ["revalidated", "hit"]
+    assert [user.json(url).data["cache"]["status"] for _ in "12"] == ["refreshed", "hit"]
+
+
+def test_a_clock_that_is_behind_gets_nothing_pruned(user):
+    put(user, URL, days=-9000, folder=user.project_cache)
+    assert user.json("prune", "--inactive", "1h", "--yes").data["candidateCount"] == 0
 
 
 def test_a_clock_a_little_ahead_is_believed(user):
