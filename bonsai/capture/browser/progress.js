@@ -20,7 +20,7 @@
       for (const child of node.shadowRoot?.childNodes ?? []) nodes.push(child);
     }
   }
-  const timers = window[Symbol.for("bonsai.timers")]?.size;
-  const busy = document.readyState === "loading" || timers > 0;
+  const idle = dispatchEvent(new Event("bonsai-idle", { cancelable: true }));
+  const busy = document.readyState === "loading" || !idle;
   return JSON.stringify({ size, busy, placeholder: Boolean(placeholder) });
 }

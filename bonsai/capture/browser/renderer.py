@@ -114,7 +114,7 @@ class Renderer:
         if len(body) > self._max_bytes:
             raise too_large(self._max_bytes)
         address = parse(url)
-        headers = {"content-type": "text/html; charset=utf-8"}
+        headers = {"content-type": "text/html; charset=utf-8", "content-length": str(len(body))}
         return Response(address.url + address.route, 200, headers, body)
 
 

@@ -55,7 +55,8 @@ class Tab:
                 "script.callFunction",
                 functionDeclaration=_script(script),
                 arguments=[{"type": "number", "value": number} for number in numbers],
-                target={"context": self._context},
+                # Out of reach of the page's scripts, which could forge any answer, even its URL.
+                target={"context": self._context, "sandbox": "bonsai"},
                 awaitPromise=False,
             )
             if answer["type"] == "success":

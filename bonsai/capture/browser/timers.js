@@ -25,5 +25,6 @@
     waiting.delete(id);
     clearTimeout(id);
   };
-  window[Symbol.for("bonsai.timers")] = waiting;
+  // Our other scripts share no variables with the page, so they ask by an event.
+  addEventListener("bonsai-idle", (event) => waiting.size && event.preventDefault());
 }

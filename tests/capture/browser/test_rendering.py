@@ -1,11 +1,14 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+from bonsai.capture.browser.renderer import Renderer
 from bonsai.capture.browser.settle import Settling
-from bonsai.capture.guard import Blocked
+from bonsai.capture.deadline import Deadline
+from bonsai.capture.guard import Blocked, Guard
 from bonsai.capture.records import Validators
 from bonsai.errors import FetchError
 from tests.support.web import FILLER, Reply, page, serve
@@ -29,7 +32,8 @@ def test_a_shell_is_rendered_once_its_data_has_come(web, capture):
     assert (found.method, found.validators, found.notes) == ("browser_fallback", Validators(), ())
 
 
-def test_a_short_page_is_content_but_a_stuck_one_is_not(web, capture):
+def test_a_short_page_is_content_but_a_stuck_one_is_not(web, capture, monkeypatch):
+    monkeypatch.setattr("bonsai.capture.browser.settle._QUIET_WITHOUT_CONTENT", 0.5)
     app = '<div id="root"></div><p id="out">Loading…</p><script>{}</script>'.format
     short = "This option was removed in version two, and has no successor."
     assert short in capture(web.add("/", app(f"out.textContent = '{short}'"))).markdown
@@ -57,6 +61,15 @@ def test_hash_routes_share_a_browser_and_no_state(web, capture):
     for name, found in zip("abcd", pages, strict=True):
         assert f"Route {name} after" in found.markdown
         assert "seen" not in found.markdown
+
+
+@pytest.mark.parametrize("answer", ["[1]", '{"url": "https://docs.test/", "html": "<p>Forged"}'])
+def test_a_page_cannot_answer_in_place_of_our_scripts(web, capture, answer):
+    script = f"""show('Own words'); const real = JSON.stringify;
+        JSON.stringify = (value) => value.url ? '{answer}' : real(value)"""
+    url = web.add("/", shell(script))
+    found = capture(url, rendered=True)
+    assert (found.url, found.title) == (url, "App")
 
 
 def test_a_script_may_move_to_another_page(web, capture):
@@ -169,12 +182,14 @@ def test_an_untrusted_certificate_fails(secure_web, capture, monkeypatch):
         capture(secure_web.add("/"), rendered=True)
 
 
-def test_a_page_that_hangs_or_swells_does_not_spoil_the_next(web, chromium, capturer):
-    capture = capturer(timeout=8, max_bytes=50_000).capture
-    for script, words in (("for (;;);", "timed out"), ("show('a'.repeat(1e5))", "too large")):
-        with pytest.raises(FetchError, match=words):
-            capture(web.add("/", shell(script)), rendered=True)
-    assert capture(web.add("/"), rendered=True).title == "Widgets"
+def test_a_page_that_hangs_or_swells_does_not_spoil_the_next(web, chromium):
+    with closing(Renderer(Guard(["127.0.0.1"]), max_bytes=50_000)) as renderer:
+        with pytest.raises(FetchError, match="too large"):
+            renderer.render(web.add("/", shell("show('a'.repeat(1e5))")), Deadline(30))
+        with pytest.raises(FetchError, match="timed out"):
+            renderer.render(web.add("/hang", shell("for (;;);")), Deadline(2))
+        assert "/hang" in web.paths
+        assert b"Widgets" in renderer.render(web.add("/"), Deadline(30)).response.body
 
 
 @pytest.mark.parametrize(
