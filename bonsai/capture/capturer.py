@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from bonsai.capture.address import parse, shown
-from bonsai.capture.convert import cleaned, convert
+from bonsai.capture.convert import cleaned, convert, is_heavy
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.guard import Guard
 from bonsai.capture.html import Extraction
@@ -26,7 +26,7 @@ class Capturer:
     """One for a command or a batch. Thread-safe; `close` also interrupts captures under way.
 
     `site_for(host)` gives a plugin's capture for that host, which is tried first. `executor`
-    runs the conversions, and may be a process pool.
+    runs the conversions of ordinary pages, and may be a process pool.
     """
 
     def __init__(
@@ -111,6 +111,9 @@ class Capturer:
     def _convert(self, response: Response, deadline: Deadline) -> Extraction:
         work = partial(convert, response, self._settings.converter)
         try:
+            if is_heavy(response):
+                with deadline.turn(self._conversions), self._worker(deadline) as worker:
+                    return deadline.run_on(worker, work)
             if self._executor:
                 return deadline.run_on(self._executor, work)
             with deadline.turn(self._conversions):
@@ -120,6 +123,13 @@ class Capturer:
         except Exception as error:  # One odd page must not end a batch.
             message = f"Could not convert {shown(response.url)}: {shown(repr(error))}."
             raise FetchError(message, ask("Report this, with the URL, as a fault.")) from error
+
+    def _worker(self, deadline: Deadline) -> "Executor":
+        """A process for one page, which ends with it. A thread could only be abandoned."""
+        from bonsai.capture.workers import MEMORY, Workers
+
+        scale = max(self._settings.max_bytes / Settings().max_bytes, 1)
+        return Workers(deadline.remaining() + 1, int(MEMORY * scale))
 
     def _render(self, url: str, deadline: Deadline) -> "Rendering | None":
         from bonsai.capture.browser.renderer import Renderer

@@ -1,13 +1,20 @@
 """From an answer's bytes to a clean page. All CPU and no I/O, so a worker process can run it."""
 
-from w3lib.encoding import html_to_unicode
-
+from bonsai.capture.decoding import text_of
 from bonsai.capture.html import Extraction, extract
 from bonsai.capture.html.verdicts import Verdict
-from bonsai.capture.media import Unreadable, kind_of, media_type
+from bonsai.capture.media import Kind, kind_of
+from bonsai.capture.notices import check_not_refused, says_not_found
 from bonsai.capture.records import Converter, Page, Response
 from bonsai.markdown import suspicious
 from bonsai.markdown.hygiene import clean, one_line
+
+_HEAVY = 2 * 1024 * 1024
+
+
+def is_heavy(response: Response) -> bool:
+    """Whether converting it could take gigabytes, or stay in native code past any deadline."""
+    return len(response.body) > _HEAVY or kind_of(response) == "pdf"
 
 
 def convert(response: Response, converter: Converter | None) -> Extraction:
@@ -18,7 +25,8 @@ def convert(response: Response, converter: Converter | None) -> Extraction:
 def cleaned(page: Page) -> Page:
     markdown = clean(page.markdown)
     title = one_line(page.title)
-    notes = (*map(one_line, page.notes), *suspicious.notes(f"{title}\n\n{markdown}"))
+    flags = suspicious.notes(markdown) or suspicious.notes(title)
+    notes = (*map(one_line, page.notes), *flags)
     return page._replace(title=title, markdown=markdown, notes=tuple(dict.fromkeys(notes)))
 
 
@@ -28,14 +36,19 @@ def _read(response: Response, converter: Converter | None) -> Extraction:
         from bonsai.capture.pdf import pdf_page
 
         return _bare(pdf_page(response.body, url), "content")
-    _, text = html_to_unicode(response.headers.get("content-type"), response.body, url=url)
-    if text.count("\0", 0, 1024) > 2:
-        raise Unreadable(url, f"binary data sent as {media_type(response) or 'no type'}")
-    if kind == "html":
-        return extract(text, url, converter)
-    from bonsai.capture.text import says_not_found, text_page
+    text = text_of(response, kind)
+    if kind != "html":
+        return _text(clean(text), url, kind)
+    found = extract(text, url, converter)
+    if found.verdict == "content":
+        check_not_refused(found.page.markdown, url, kind)
+    return found
 
-    text = clean(text)
+
+def _text(text: str, url: str, kind: Kind) -> Extraction:
+    from bonsai.capture.text import text_page
+
+    check_not_refused(text, url, kind)
     page = text_page(text, url, kind)
     if says_not_found(text, kind):
         return _bare(page, "not_found")

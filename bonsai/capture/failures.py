@@ -31,6 +31,10 @@ def http_error(url: str, status: int, wait: float | None = None) -> FetchError:
     return FetchError(message, _step_after(status), status)
 
 
+def incomplete(why: str) -> FetchError:
+    return FetchError(f"The page is incomplete: {why}.", TRY_LATER)
+
+
 def too_large(max_bytes: int) -> FetchError:
     return FetchError(
         f"The page is too large: over the limit of {max_bytes:,} bytes.",

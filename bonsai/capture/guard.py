@@ -106,8 +106,8 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def _allowed_host(entry: str) -> tuple[str, int | None] | None:
-    """Read `host`, `host:port` or a bare IPv6 address, in any spelling."""
-    entry = entry.strip()
+    """Read `host`, `host:port`, an origin or a bare IPv6 address, in any spelling."""
+    entry = entry.strip().lower().removeprefix("http://").removeprefix("https://").rstrip("/")
     if entry.count(":") > 1 and "[" not in entry:
         entry = f"[{entry}]"
     try:

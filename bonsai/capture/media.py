@@ -1,5 +1,6 @@
 """Which kind of document an answer holds."""
 
+import re
 from posixpath import splitext
 from typing import Literal
 from urllib.parse import unquote
@@ -32,6 +33,9 @@ _BY_SUFFIX: dict[str, Kind] = {
     ".txt": "text",
 }
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
+_OPENING = 1024
+_OPENS_WITH_A_TAG = re.compile(rb"(?:\xff\xfe|\xfe\xff\0)?<")  # In UTF-16 too.
+_HTML_DOCUMENT = re.compile(rb"<!doctype html|<html[^>]*>\s*(?:<|\Z)")
 
 
 def media_type(response: Response) -> str:
@@ -54,21 +58,31 @@ def is_llms_txt(url: str) -> bool:
 
 def kind_of(response: Response) -> Kind:
     """Raises for a type that Bonsai does not read, which the headers alone can show."""
+    kind = _labelled(response)
+    if response.body.startswith(b"%PDF-"):
+        return "pdf"
+    opening = response.body[:_OPENING].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if kind == "html" and opening and not _OPENS_WITH_A_TAG.match(opening):
+        # Many servers call whatever they don't know HTML, or say nothing.
+        is_bare = not media_type(response) and b"</" not in opening
+        return _named(response.url) or ("text" if is_bare else kind)
+    # A catch-all route answers for a missing file with its HTML, under the file's type.
+    return "html" if kind != "text" and _HTML_DOCUMENT.match(opening) else kind
+
+
+def _labelled(response: Response) -> Kind:
     declared = media_type(response)
     kind = "json" if declared.endswith("+json") else _BY_TYPE.get(declared)
     if kind == "text" or declared in _UNTYPED:
         # File hosts send everything as plain text or as bytes, so the name says more.
-        named = "markdown" if is_llms_txt(response.url) else _BY_SUFFIX.get(suffix(response.url))
-        kind = named or kind or (None if declared else "html")
+        kind = _named(response.url) or kind or (None if declared else "html")
     if kind is None:
         raise Unreadable(response.url, shown(declared))
-    if response.body.startswith(b"%PDF-"):
-        return "pdf"
-    # A catch-all route answers for a missing file with its HTML, under the file's type.
-    opening = response.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    if kind != "text" and opening.startswith((b"<!doctype html", b"<html")):
-        return "html"
     return kind
+
+
+def _named(url: str) -> Kind | None:
+    return "markdown" if is_llms_txt(url) else _BY_SUFFIX.get(suffix(url))
 
 
 class Unreadable(FetchError):

@@ -17,6 +17,8 @@ from bonsai.errors import FetchError
 _GITHUB_FILE = re.compile(r"/([^/]+/[^/]+)/(?:blob|edit|raw)/([^/]+/.+)")
 _MISSES_TO_GIVE_UP = 3
 _LONG_PAGE = 2000
+_COMPARED = 200_000
+_LINK_TARGET = re.compile(r"https?://[^\s)]*")
 
 
 class Offer(NamedTuple):
@@ -74,7 +76,22 @@ def is_whole(offered: Page, found: Extraction, offer: Offer) -> bool:
     size, own_size = len(offered.markdown), len(found.page.markdown)
     if offer.method == "github_source":
         return size > own_size
+    if found.verdict == "content" and not _is_the_same_page(offered, found.page):
+        return False
     return own_size < _LONG_PAGE or size * 4 > own_size
+
+
+def _is_the_same_page(offered: Page, own: Page) -> bool:
+    """A catch-all route may answer with the Markdown of its home page, or of a login notice."""
+    shorter, longer = sorted((_words(offered.title), _words(own.title)), key=len)
+    if shorter and shorter <= longer:
+        return True
+    words = _words(_LINK_TARGET.sub("", own.markdown))
+    return len(words & _words(offered.markdown)) * 2 >= len(words)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text[:_COMPARED].casefold()))
 
 
 def _is_poor(found: Extraction) -> bool:

@@ -27,6 +27,8 @@ def pdf_page(body: bytes, url: str) -> Page:
         reader = pypdf.PdfReader(io.BytesIO(body))
         title = str((reader.metadata and reader.metadata.title) or "").strip() or file_name(url)
         texts = [page.extract_text().strip() for page in reader.pages]
+    except MemoryError:
+        raise
     except Exception as error:  # A damaged file raises errors of every type.
         message = f"The PDF at {shown(url)} could not be read: {shown(str(error))}."
         raise FetchError(message, SAVE_BY_HAND) from error

@@ -1,15 +1,20 @@
 """Pages that are Markdown, plain text, source code or JSON already."""
 
 import re
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ada_url import join_url
 
 from bonsai.capture.address import parse
+from bonsai.capture.failures import SAVE_BY_HAND
 from bonsai.capture.media import Kind, file_name, is_llms_txt, suffix
 from bonsai.capture.records import Page
+from bonsai.errors import FetchError
+from bonsai.markdown.markup import markup
 from bonsai.markdown.sections import title
-from bonsai.markdown.syntax import Source
+from bonsai.markdown.syntax import Event, Source
 
 # Source files are fenced, or their comments would be read as headings.
 _LANGUAGES = {
@@ -41,13 +46,10 @@ _NAMED_BY_SUFFIX = (
 _LANGUAGE_OF = {name: language for language, names in _LANGUAGES.items() for name in names.split()}
 _LANGUAGE_OF |= {f".{language}": language for language in _NAMED_BY_SUFFIX.split()}
 
-_NOT_FOUND = re.compile(
-    r"(error )?(404( error)?|(404 )?((the |this )?(requested )?(page|file|document|resource|url) )?"
-    r"((was |is )?not|could not be) found( 404)?)"
-)
-_JSON_NOTICE = re.compile(r'^\s*\{[^{\[]*?"(?:error|message|detail)"\s*:\s*"([^"]*)"')
-_LONGEST_ERROR = 500
-_BASE_URL = re.compile(r"^Base URL: *(\S+)", re.MULTILINE)
+MAX_ELEMENTS = 2_000_000
+"""Blocks, spans and runs of text. Every later reading of the page pays for each."""
+_MARKDOWN_SIGN = re.compile(r"^(?:#{1,6} |```)", re.MULTILINE)
+_BASE_URL = re.compile(r"^Base URL: *(\S{1,500})(?!\S)", re.MULTILINE)
 
 
 def text_page(text: str, url: str, kind: Kind) -> Page:
@@ -58,16 +60,29 @@ def text_page(text: str, url: str, kind: Kind) -> Page:
     if kind == "json":
         return Page(url, name, fenced(text, "json"))
     language = _LANGUAGE_OF.get(suffix(url) or name.lower())
-    return Page(url, name, fenced(text, language) if language else text)
+    if language:
+        return Page(url, name, fenced(text, language))
+    return Page(url, name, fenced(text, "text") if _would_be_misread(text) else text)
 
 
-def says_not_found(text: str, kind: Kind) -> bool:
-    """Whether a short text with no code opens with nothing but a not-found notice."""
-    if len(text) > _LONGEST_ERROR or "```" in text:
+def _would_be_misread(text: str) -> bool:
+    """Whether compression would take words of a plain text, as in `fns[i](x)`, for markup."""
+    deque(_events(Source(text)), maxlen=0)
+    if _MARKDOWN_SIGN.search(text):
         return False
-    opening = text.strip().partition("\n")[0].partition(". ")[0]
-    notices = _JSON_NOTICE.findall(text) if kind == "json" else [opening]
-    return any(_NOT_FOUND.fullmatch(" ".join(re.findall(r"\w+", each.lower()))) for each in notices)
+    return any(any(map(str.isalnum, text[edit.start : edit.end])) for edit in markup(text))
+
+
+def _events(source: Source) -> Iterator[Event]:
+    elements = 0
+    for event in source.events():
+        elements += event[0][0] != "/"
+        if elements > MAX_ELEMENTS:
+            raise FetchError(
+                f"The page was refused: its text has more than {MAX_ELEMENTS:,} Markdown elements.",
+                SAVE_BY_HAND,
+            )
+        yield event
 
 
 def fenced(code: str, language: str) -> str:
@@ -80,7 +95,7 @@ def _markdown_page(text: str, url: str, name: str) -> Page:
     source = Source(text)
     metadata_end = 0
     targets = []
-    for kind, detail, span in source.events():
+    for kind, detail, span in _events(source):
         if kind == "Frontmatter":
             metadata_end = source.end(span)
         elif kind == "Link" and detail["link_type"] != "Email":
@@ -103,10 +118,10 @@ def _declared_title(frontmatter: str) -> str | None:
     import yaml
 
     # Only this field is parsed, and only as text: the rest may be any dialect, of any size.
-    with suppress(yaml.YAMLError):
+    with suppress(yaml.YAMLError, RecursionError):
         found = yaml.load(line[0][:500], yaml.BaseLoader)
-        if isinstance(found, dict) and isinstance(found["title"], str):
-            return found["title"]
+        if isinstance(found, dict) and isinstance(declared := found.get("title"), str):
+            return declared
     return line[0].removeprefix("title:").strip()
 
 

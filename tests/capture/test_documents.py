@@ -1,4 +1,5 @@
 import io
+import random
 import sys
 
 import pypdf
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+from bonsai.capture.pdf import pdf_page
 from bonsai.capture.text import fenced, text_page
+from bonsai.errors import FetchError
 from tests.support.web import FILLER, page
 
 GUIDE = "# Guide\n\nSee [setup](../setup.md#go), <me@a.test> and `[x](no.md)`.\n\n    a  *b*\n"
@@ -36,6 +39,7 @@ def test_a_bom_and_crlf_change_nothing(web, capture):
         ('title: "A: \\"b\\""\nbroken: [', 'A: "b"'),
         ("title: A: b", "A: b"),
         ("title: >\n  Two\n  lines", "Two lines"),
+        ("title:x: y", "x: y"),
         ("hero:\n  title: Nested", "Guide"),
     ],
 )
@@ -153,4 +157,84 @@ def test_a_pdf_that_cannot_be_read_says_why(web, failure, monkeypatch):
     assert "no text" in failure(web.add("/a.pdf", pdf(""), type=None)).message
     assert "could not be read" in failure(web.add("/a.pdf", pdf("a")[:200], type=None)).message
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert '".[pdf]"' in failure(f"{web.origin}/a.pdf").next.do
+    with pytest.raises(FetchError) as caught:
+        pdf_page(b"%PDF-", "http://a.test/a.pdf")
+    assert '".[pdf]"' in caught.value.next.do
+
+
+def test_a_meta_charset_counts_only_in_html(web, capture):
+    text = '# Café\n\n```html\n<meta charset="iso-8859-1">\n```\n'
+    assert capture(web.add("/a.md", text, type="text/markdown")).markdown == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_text_that_names_no_charset(web, capture, encoding):
+    text = "Café, größer als “früher”.\n"
+    assert capture(web.add("/a.txt", text.encode(encoding), type="text/plain")).markdown == text
+
+
+@pytest.mark.parametrize("type", ["text/html", "text/plain", None])
+def test_compressed_bytes_are_not_text(web, failure, type):
+    noise = random.Random(0).randbytes(400).replace(b"\0", b"a")
+    assert "binary data" in failure(web.add("/a", noise, type=type)).message
+
+
+@pytest.mark.parametrize(
+    ("path", "type", "text"),
+    [
+        ("/a.md", "text/html", GUIDE),
+        ("/llms.txt", "text/html", GUIDE),
+        ("/notes", None, "One\n  two <T>\n"),
+        ("/a.md", "text/markdown", f"<html>\n\n{GUIDE}"),
+    ],
+)
+def test_text_is_not_taken_for_html(web, capture, path, type, text):
+    assert capture(web.add(path, text, type=type)).markdown == text
+
+
+@pytest.mark.parametrize("line", ["Call fns[i](x).", "[1]: Knuth", "<!-- a comment -->"])
+def test_compression_takes_nothing_from_plain_text(user, web, line):
+    assert line in user.run(web.add("/a.txt", f"Notes\n\n{line}\n", type="text/plain")).out
+
+
+def test_markdown_sent_as_plain_text_is_not_fenced(web, capture):
+    assert capture(web.add("/guide", GUIDE, type="text/plain")).markdown == GUIDE
+
+
+@pytest.mark.parametrize(
+    ("type", "body"),
+    [
+        ("text/plain", "429 Too Many Requests\n"),
+        ("text/markdown", "# Access denied"),
+        ("application/json", '{"error": "Unauthorized"}'),
+        ("text/html", "<html><body><h1>503 Service Unavailable</h1></body></html>"),
+    ],
+)
+def test_a_refusal_sent_as_a_success_fails(web, failure, type, body):
+    assert "sent as a success" in failure(web.add("/a", body, type=type)).message
+
+
+def test_a_short_page_about_a_refusal_is_kept(web, capture):
+    text = "# 403 Forbidden\n\nThe token lacks the scope.\n"
+    assert capture(web.add("/a.md", text, type="text/markdown")).markdown == text
+
+
+@pytest.mark.parametrize(("type", "body"), [("text/html", page()), ("application/json", "[1, 2]")])
+def test_a_cut_shows_in_an_answer_of_no_stated_length(web, capture, failure, type, body):
+    def sending(text):
+        answer = f"HTTP/1.0 200 OK\r\nContent-Type: {type}\r\n\r\n{text}".encode()
+        return web.add("/", lambda handler: handler.wfile.write(answer) and None)
+
+    assert capture(sending(body)).markdown
+    assert "cut short" in failure(sending(body[: len(body) // 2])).message
+
+
+@pytest.mark.parametrize("type", ["text/markdown", "text/plain"])
+def test_a_text_of_too_many_elements_is_refused(web, failure, monkeypatch, type):
+    monkeypatch.setattr("bonsai.capture.text.MAX_ELEMENTS", 100)
+    assert "more than 100 Markdown" in failure(web.add("/a", "*a* " * 50, type=type)).message
+
+
+def test_an_overlong_base_url_is_not_copied_into_every_link(web, capture):
+    text = f"# Site\n\nBase URL: https://docs.test/{'a' * 9999}\n\n[Start](start.md)\n"
+    assert capture(web.add("/llms.txt", text, type=None)).links == (f"{web.origin}/start.md",)

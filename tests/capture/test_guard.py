@@ -149,3 +149,7 @@ def test_other_urls_are_refused(url):
 def test_the_guard_loads_no_http_library():
     code = "import sys, bonsai.capture.guard; print({'requests', 'urllib3'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_host_may_be_allowed_as_an_origin(web, capturer):
+    assert capturer(allow_hosts=[f"{web.origin}/"]).capture(web.add("/")).title == "Widgets"

@@ -175,3 +175,14 @@ def test_a_meta_refresh_is_followed(web, capture, failure):
 def test_a_bad_success_is_a_failure(web, failure, html, words, status):
     error = failure(web.add("/guide", html))
     assert (words in error.message, error.status) == (True, status)
+
+
+@pytest.mark.parametrize("text", ["# Sign in\n\nPlease log in.", f"# Home\n\n{'Welcome. ' * 99}"])
+def test_the_markdown_of_another_page_is_passed_over(web, offering, capture, text):
+    web.add("/guide.md", text, type="text/markdown")
+    assert capture(offering).method == "static_fetch"
+
+
+def test_offered_markdown_needs_no_title(web, offering, capture):
+    web.add("/guide.md", FILLER, type="text/markdown")
+    assert capture(offering).method == "route_markdown"

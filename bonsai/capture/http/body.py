@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import requests
 from urllib3.exceptions import HTTPError
 
-from bonsai.capture.failures import SAVE_BY_HAND, TRY_LATER, too_large
+from bonsai.capture.failures import SAVE_BY_HAND, incomplete, too_large
 from bonsai.errors import FetchError
 
 _CHUNK = 64 * 1024
@@ -21,7 +21,7 @@ def read_body(response: requests.Response, max_bytes: int) -> bytes:
     try:
         body = _joined(response.raw.stream(_CHUNK, decode_content=False), max_bytes)
     except (HTTPError, OSError) as error:
-        raise _incomplete("the transfer was cut short") from error
+        raise incomplete("the transfer was cut short") from error
     codings = response.headers.get("content-encoding", "").lower().replace(",", " ").split()
     if len(codings) > 2:
         raise FetchError("The page is compressed more than twice over.", SAVE_BY_HAND)
@@ -55,13 +55,9 @@ def _inflate(data: bytes) -> Iterator[bytes]:
             # Small pieces, since each can grow a thousandfold.
             piece = data[at : at + 4096]
             if not piece:
-                raise _incomplete("its compressed stream was cut short")
+                raise incomplete("its compressed stream was cut short")
             try:
                 yield stream.decompress(piece)
             except zlib.error as error:
-                raise _incomplete("its compressed stream is damaged") from error
+                raise incomplete("its compressed stream is damaged") from error
             at += len(piece) - len(stream.unused_data)
-
-
-def _incomplete(why: str) -> FetchError:
-    return FetchError(f"The page is incomplete: {why}.", TRY_LATER)

@@ -21,6 +21,8 @@ from bonsai.capture.records import Response, Validators
 from bonsai.errors import FetchError
 
 MAX_REDIRECTS = 10
+MAX_URL = 8192
+"""As much as servers take. Each relative link of a page grows by the length of its URL."""
 _BACKOFF = (0.2, 0.6)
 """Seconds before each retry, where the server names none."""
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -57,6 +59,9 @@ class Client:
         # Some sites set a cookie and redirect to check it. None outlives this call.
         cookies = RequestsCookieJar()
         for _ in range(MAX_REDIRECTS + 1):
+            if len(address.url) > MAX_URL:
+                message = f"The URL {shown(address.url)} has over {MAX_URL:,} characters."
+                raise FetchError(message, CHECK_URL)
             response = self._with_retries(address, request, cookies, deadline)
             if not _redirects(response):
                 return response

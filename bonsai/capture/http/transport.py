@@ -105,6 +105,11 @@ class _TimedResponse(http.client.HTTPResponse):
         super().__init__(sock, *args, **options)
         self.fp = io.BufferedReader(_TimedReader(sock, self.fp, _sending.get()[1]))
 
+    def _read_status(self) -> tuple[str, int, str]:
+        """http.client waits for the real answer after a 100, but not after 103 Early Hints."""
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, 100 if 102 <= status < 200 else status, reason
+
 
 class _TimedReader(io.RawIOBase):
     """A socket's own timeout starts again with each byte, so it never stops a slow drip."""

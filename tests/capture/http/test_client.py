@@ -206,3 +206,17 @@ def test_a_date_is_not_tried_on_another_page(web, capture):
 def test_a_forged_validator_stays_out_of_the_headers(web, capture):
     assert capture(web.add("/"), known=Validators('"1"\r\nX-Forged: yes', "日曜日"))
     assert not {"x-forged", "if-none-match"} & web.requests[0].headers.keys()
+
+
+def test_early_hints_are_not_the_answer(web, capture):
+    def hinting(handler):
+        handler.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n")
+        return Reply("Text", type="text/plain")
+
+    assert capture(web.add("/", hinting)).markdown == "Text"
+
+
+def test_a_redirect_to_an_overlong_url_is_not_followed(web, failure):
+    url = web.add("/", status=302, headers={"Location": "/" + "a" * 9000})
+    assert "over 8,192 characters" in failure(url).message
+    assert web.paths == ["/"]
