@@ -8,6 +8,7 @@ from typing import Literal
 from bonsai.plugin import App, rewrite
 from bonsai_setup.agents import Agent, Place
 from bonsai_setup.errors import invalid
+from bonsai_setup.links import check_links
 
 Scope = Literal["project", "user"]
 _BOM = "\ufeff"
@@ -70,6 +71,8 @@ class Drafts:
         base = self._project / place.project if self._scope == "project" else self._user(place)
         path = base.joinpath(*inside)
         if path not in self._open:
+            if self._scope == "project":
+                check_links(path, self._project)
             self._open[path] = Draft(path)
         return self._open[path]
 
