@@ -1,6 +1,7 @@
 """The protocol: listing the tools, and running each call on a thread of its own."""
 
 import math
+import signal
 from importlib.metadata import version
 from typing import Any
 
@@ -20,6 +21,8 @@ INSTRUCTIONS = (
 
 
 def serve(app: App) -> None:
+    # The event loop's own handler would wait for a read of stdin that cannot be cancelled.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     anyio.run(_serve, app)
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import threading
 
 import pytest
@@ -178,7 +179,8 @@ def test_slow_fetches_block_no_other_call(agent, user, web):
     assert not any(call.result(60).is_error for call in waiting)
 
 
-def test_it_exits_when_the_client_leaves_during_a_fetch(user, web):
+@pytest.mark.parametrize("interrupted", [False, True], ids=["client leaves", "ctrl-c"])
+def test_it_exits_during_a_fetch(user, web, interrupted):
     arrived, release = threading.Event(), threading.Event()
     url = web.add("/slow", lambda handler: arrived.set() or (release.wait(60) and None))
     hello = {
@@ -197,9 +199,12 @@ def test_it_exits_when_the_client_leaves_during_a_fetch(user, web):
                 server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
             server.stdin.flush()
             assert arrived.wait(30)
+            if interrupted:
+                server.send_signal(signal.SIGINT)
+                server.wait(15)
             out, err = server.communicate(timeout=15)
         finally:
             release.set()
             server.kill()
-    assert (server.returncode, err) == (0, b"")
+    assert (server.returncode, err) == (-signal.SIGINT if interrupted else 0, b"")
     assert json.loads(out.splitlines()[0])["result"]["serverInfo"]["name"] == "bonsai"
