@@ -5,10 +5,13 @@ from bonsai.capture.html.dom import (
     Node,
     ancestors,
     elements,
+    first_element,
     holds,
     is_inside,
     link_share,
+    neighbour,
     prepend,
+    remove,
     size_of,
     text_of,
     wrap_children,
@@ -25,6 +28,7 @@ _ARTICLES = "article,[role=main],[itemprop=articleBody],.markdown-body"
 _PROSE = "p,pre,dd,td,blockquote"
 _PERIPHERY = ":is(nav,footer,aside,[role=navigation],[role=contentinfo]) :is(p,dd,td,blockquote)"
 _DOCUMENTATION = "pre,dl,code,tt,th,body>p,body>h1,body>h2,a[name]"
+_COMMENTS = "article~:is(#comments,.comments,.comments-area):has(.comment>*)"
 _STYLED_TITLES = ":is(div,p):is([class$=title],.caption)"
 _SENTENCE = 30
 
@@ -37,13 +41,34 @@ def find(body: Node, site: Generator, title: str) -> Node:
 
 
 def _by_structure(body: Node, site: Generator) -> Node:
-    landmark = max(body.css(_LANDMARKS), key=size_of, default=None)
+    for thread in body.css(_COMMENTS):
+        remove(thread)
+    landmark = _landmark(body)
     if landmark is not None and _weight(landmark) * 4 >= _weight(body) and size_of(landmark):
         return _narrowed(landmark, _ARTICLES, 0.95)
     root = _narrowed(body, _NAMED, 0.85)
     if root.mem_id != body.mem_id or site.engine or holds(body, _DOCUMENTATION):
         return root
     return _article(body) or body
+
+
+def _landmark(body: Node) -> Node | None:
+    """The main element. Where a page shows several, they are parts of one."""
+    found = [node for node in body.css(_LANDMARKS) if "hidden" not in node.attrs]
+    largest = max(found, key=size_of, default=None)
+    if largest is None:
+        return max(body.css(_LANDMARKS), key=size_of, default=None)
+    parts = [node for node in found if holds(node, "p,pre") and holds(node, HEADINGS)]
+    return _around([largest, *parts])
+
+
+def _around(nodes: list[Node]) -> Node:
+    """The innermost element that is or holds each of them."""
+    path = [nodes[0], *ancestors(nodes[0])]
+    for other in nodes[1:]:
+        shared = {node.mem_id for node in (other, *ancestors(other))}
+        path = [node for node in path if node.mem_id in shared]
+    return path[0]
 
 
 def _weight(node: Node) -> int:
@@ -62,7 +87,7 @@ def _narrowed(outer: Node, selector: str, share: float) -> Node:
     is_whole = _weight(inner) >= share * _weight(outer) and _weight(inner) > 0
     if not is_whole or _has_sections_outside(inner, outer):
         return outer
-    return _narrowed(inner, _ARTICLES, 0.95)
+    return _narrowed(inner, f"{_ARTICLES},#content", 0.95)
 
 
 def _has_sections_outside(inner: Node, outer: Node) -> bool:
@@ -94,22 +119,31 @@ def _article(body: Node) -> Node | None:
     found = [node for node, text in paragraphs if text[: 2 * _SENTENCE] in article]
     if not found:
         return None
-    around_last = {node.mem_id for node in ancestors(found[-1])}
-    around = (node for node in ancestors(found[0]) if node.mem_id in around_last)
-    return next((node for node in around if holds(node, HEADINGS)), None)
+    inner = _around([found[0], found[-1]])
+    titled = (node for node in (inner, *ancestors(inner)) if holds(node, HEADINGS))
+    return next((node for node in titled if node.tag == "body" or not _is_continued(node)), None)
+
+
+def _is_continued(node: Node) -> bool:
+    """Whether the next element is a further section, however short."""
+    after = neighbour(node, "next")
+    first = first_element(after) if after is not None and after.tag == node.tag else None
+    return after is not None and first is not None and first.tag == "h2" and link_share(after) < 0.5
 
 
 def _adopt_title(root: Node, body: Node, title: str) -> None:
     """Many themes set the page's heading just outside its container, or not as a heading."""
     own = root.css_first("h1")
-    for heading in () if own else reversed(body.css("h1")):
-        if _is_title(heading, root, title):
+    if own is not None and text_of(own).strip("#¶ ") in title:
+        return
+    for heading in reversed(body.css("h1")):
+        is_exact = text_of(heading) == title and not is_inside(heading, root)
+        if (own is None or is_exact) and _is_title(heading, root, title):
             prepend(root, _with_its_summary(heading, root))
             return
-    if own is None or text_of(own).strip("#¶ ") not in title:
-        styled = (node for node in root.css(_STYLED_TITLES)[:3] if _repeats(title, node))
-        if node := next(styled, None):
-            wrap_children(node, "h1")
+    styled = (node for node in root.css(_STYLED_TITLES)[:3] if _repeats(title, node))
+    if node := next(styled, None):
+        wrap_children(node, "h1")
 
 
 def _repeats(title: str, node: Node) -> bool:
@@ -123,7 +157,12 @@ def _is_title(heading: Node, root: Node, title: str) -> bool:
         return False
     parent = heading.parent
     is_beside = parent is not None and parent.tag != "body" and is_inside(root, parent)
-    return is_beside or title.startswith(name) or (bool(title) and name.startswith(title))
+    lead = neighbour(heading, "next")
+    is_introduced = lead is not None and lead.tag == "p" and (name in title or not title)
+    is_in_banner = any(node.tag in ("header", "nav", "aside") for node in ancestors(heading))
+    if is_beside or (is_introduced and not is_in_banner):
+        return True
+    return title.startswith(name) or (bool(title) and name.startswith(title))
 
 
 def _with_its_summary(heading: Node, root: Node) -> Node:

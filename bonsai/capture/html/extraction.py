@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from bonsai.capture.html import container, generators, limits, metadata, quality, rules, verdicts
+from bonsai.capture.html import (
+    container,
+    generators,
+    limits,
+    metadata,
+    quality,
+    rules,
+    verdicts,
+    xhtml,
+)
 from bonsai.capture.html.blocks import Heading, flattened
 from bonsai.capture.html.dom import attribute
 from bonsai.capture.html.links import Links
@@ -34,21 +43,23 @@ class Extraction(NamedTuple):
 @contextmanager
 def _without_cycle_collection() -> Iterator[None]:
     """An extraction makes no cycles, and searching for them takes a third of a large one."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Whoever turned it off, perhaps another thread, will turn it on.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 @_without_cycle_collection()
 def extract(html: str, url: str, converter: Converter | None = None) -> Extraction:
     """Capture the page found at `url`. Raises FetchError past a limit of nesting or cells."""
+    html = xhtml.as_html(html.removeprefix("\ufeff"))
     limits.check_source(html)
     # With events on, the parser is quadratic in the options of a <select>.
-    tree = LexborHTMLParser(html.removeprefix("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     document = tree.root
     assert document is not None
     deferred.assemble(document)

@@ -45,7 +45,7 @@ GENERATORS = (
     Generator("mkdocs", "#mkdocs-search-query", _STATIC, "mkdocs"),
     Generator("sphinx", "script[src*='_static/doctools']", _STATIC, "sphinx", "#yui-main"),
     Generator("", "script[src*=just-the-docs]", _STATIC, "just-the-docs"),
-    Generator("", ".td-content", _STATIC, "docsy", ".td-content", ".td-page-meta__lastmod"),
+    Generator("", ".td-content", _STATIC, "docsy", ".td-content", ".feedback--title"),
     Generator(
         "rustdoc",
         engine=_STATIC,

@@ -23,13 +23,35 @@ def read(body, head="<title>Workers - Queue</title>"):
         f"<p>Banner</p><h1>Workers</h1><div id=content>{PROSE}</div>",
         f"<div class=menu><ul>{MENU}</ul></div><h1>Workers</h1>{PROSE}<footer>Legal</footer>",
         f"<div><ul>{MENU}</ul></div><div><div><h1>Workers</h1>{PROSE}</div><div>Buy</div></div>",
+        f"<div class=document><h1>Workers</h1><div>Dark</div><div id=content>{PROSE}</div></div>",
+        f"<article><h1>Workers</h1>{PROSE}</article><div id=comments><li class=comment>{PROSE}",
+        f"<nav><iframe src='about:blank' /></nav><main><h1>Workers</h1>{PROSE}</main>",
     ],
-    ids=["landmark", "article", "title outside", "plain body", "no structure"],
+    ids=["landmark", "article", "title outside", "plain", "bare", "wrapped", "comments", "iframe"],
 )
 def test_the_container_is_taken_whole_and_alone(body):
     page = read(body).page
     assert page.markdown == "\n\n".join(["# Workers", *[TEXT] * 12])
     assert (page.title, page.confidence, page.notes) == ("Workers", "high", ())
+
+
+@pytest.mark.parametrize("tag", ["main", "div"])
+def test_a_short_further_section_is_kept(tag):
+    body = f"<{tag}><h1>Workers</h1>{PROSE}</{tag}><{tag}><h2>Limits</h2><p>None.</p></{tag}>"
+    assert read(body).page.markdown.endswith("## Limits\n\nNone.")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Read this.</p><ul><li><a href=/a>Kept</a></ul><h1>Usage</h1><pre>run</pre>",
+        "<h1>Workers</h1><pre>run</pre><h2>Licence</h2><p>Copyright 2024 Kept</p>",
+        f"<ul>{MENU * 2}<li><a href=/a>Kept</a></ul><h3>Notes</h3><pre>run</pre>",
+    ],
+    ids=["links after prose", "licence", "index"],
+)
+def test_text_at_the_edge_of_a_page_is_kept(body):
+    assert "Kept" in read(body).page.markdown
 
 
 def test_code_outside_a_likely_container_is_kept():

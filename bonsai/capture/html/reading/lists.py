@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from bonsai.capture.html.blocks import (
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from bonsai.capture.html.reading.reader import Reader
 
 _NUMBER = re.compile(r"\s*(\d{1,8})\s*")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_MAX_LETTERED = len(ascii_lowercase)
 
 
 def number(node: Node, name: str, default: int) -> int:
@@ -61,14 +64,30 @@ def _bulleted(items: list[list[Block]]) -> list[Block]:
 
 
 def _numbered(node: Node, items: list[tuple[Node, list[Block]]]) -> list[Block]:
-    """One list for each stretch of consecutive numbers, as Markdown can only count up."""
     step = -1 if "reversed" in node.attrs else 1
     count = number(node, "start", len(items) if step < 0 else 1) - step
-    stretches: list[Items] = []
+    counted: list[tuple[int, list[Block]]] = []
     for item, blocks in items:
         count = max(0, number(item, "value", count + step))
-        if not blocks:
-            continue
+        if blocks:
+            counted.append((count, blocks))
+    style = attribute(node, "type")
+    if style in ("a", "A", "i", "I") and all(0 < count <= _MAX_LETTERED for count, _ in counted):
+        return _bulleted([led_by([_letter(count, style)], blocks) for count, blocks in counted])
+    return _stretches(counted)
+
+
+def _letter(count: int, style: str) -> Run:
+    """Markdown has no lettered lists, and the text may refer to "step b"."""
+    roman = "x" * (count // 10) + _ROMAN_UNITS[count % 10]
+    name = ascii_lowercase[count - 1] if style in "aA" else roman
+    return Run("text", f"{name.upper() if style.isupper() else name}. ")
+
+
+def _stretches(counted: list[tuple[int, list[Block]]]) -> list[Block]:
+    """One list for each stretch of consecutive numbers, as Markdown can only count up."""
+    stretches: list[Items] = []
+    for count, blocks in counted:
         if stretches and (stretches[-1].start or 0) + len(stretches[-1].items) == count:
             stretches[-1].items.append(blocks)
         else:

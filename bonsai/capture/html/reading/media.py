@@ -31,12 +31,18 @@ def read(node: Node, links: Links) -> Run | None:
 
 def _image(node: Node, links: Links) -> Run | None:
     alt = " ".join(attribute(node, "alt").split())
-    source = _source(node, links)
+    source = _source(node, links) or _picture_source(node, links)
     if not source or _is_tiny(node) or _EMOJI.search(class_of(node)):
         return Run("text", alt) if alt else None
     if not alt and _is_bullet(node):
         return None
     return Run("image", alt, source=source)
+
+
+def _picture_source(image: Node, links: Links) -> str:
+    parent = image.parent
+    choice = parent.css_first("source") if parent is not None and parent.tag == "picture" else None
+    return _source(choice, links) if choice else ""
 
 
 def _is_bullet(image: Node) -> bool:

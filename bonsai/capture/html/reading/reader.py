@@ -51,6 +51,8 @@ class Reader:
         self._visit(nodes)
         self._end_paragraph()
         blocks = self._blocks
+        if blocks and isinstance(blocks[-1], Divider):
+            blocks.pop()
         self._blocks, self._runs = outer
         return blocks
 
@@ -157,7 +159,7 @@ class Reader:
     def _rule(self, _: Node) -> None:
         self._end_paragraph()
         # At the start of a list item, it would join the bullet in one longer rule.
-        if self._blocks:
+        if self._blocks and not isinstance(self._blocks[-1], Divider):
             self._add(Divider("---"))
 
     def _quote(self, node: Node) -> None:

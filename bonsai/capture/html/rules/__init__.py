@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bonsai.capture.html import quality
-from bonsai.capture.html.dom import Classes, Node, remove, size_of
+from bonsai.capture.html.dom import Classes, Node, remove
 from bonsai.capture.html.generators import Generator
 from bonsai.capture.html.links import Links
 from bonsai.capture.html.rules import (
@@ -14,13 +14,13 @@ from bonsai.capture.html.rules import (
     hidden,
     math,
     roles,
+    scriptless,
     signatures,
     spacing,
     tabs,
 )
 
 _NEVER_TEXT = "script:not([type^='math/tex']),style,template,noframes,title:not(svg *),rp"
-_MAX_NOTICE = 600
 
 
 class Setting(NamedTuple):
@@ -35,10 +35,7 @@ def prepare(document: Node) -> Setting:
     setting = Setting(math.is_typeset_in_browser(document), hidden.by_style_sheets(document))
     for node in document.css(_NEVER_TEXT):
         remove(node)
-    for node in document.css("noscript"):
-        # A short one asks for scripts. A long one is the page, for readers without them.
-        if size_of(node) < _MAX_NOTICE:
-            remove(node)
+    scriptless.rewrite(document)
     return setting
 
 

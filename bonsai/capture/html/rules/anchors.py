@@ -32,15 +32,7 @@ _WRAPPERS = 4
 
 def rewrite(root: Node, links: Links) -> None:
     for heading in root.css(HEADINGS):
-        heading.attrs["id"] = take_anchor(heading) or anchor_around(heading)
-        for sign in heading.css("span[class],a:not([href])"):
-            if _PERMALINK_CLASS.search(class_of(sign)) and _SYMBOL.fullmatch(sign.text()):
-                remove(sign)
-        for link in heading.css("a[href]"):
-            if links.fragment(attribute(link, "href")) is not None:
-                del link.attrs["href"]
-        if heading.parent is not None and attribute(heading.parent, "href").startswith("#"):
-            del heading.parent.attrs["href"]
+        _rewrite_heading(heading, links)
     targets = set()
     for link in root.css("a[href*='#']"):
         if name := links.fragment(attribute(link, "href")):
@@ -54,6 +46,26 @@ def rewrite(root: Node, links: Links) -> None:
         if node.id in targets and not _GENERATED.fullmatch(node.id or ""):
             place = node.css_first("td,th,p") if node.tag == "tr" else node
             _mark(place or node, node.id or "")
+
+
+def _rewrite_heading(heading: Node, links: Links) -> None:
+    heading.attrs["id"] = take_anchor(heading) or anchor_around(heading)
+    for sign in heading.css("span[class],a:not([href])"):
+        if _PERMALINK_CLASS.search(class_of(sign)) and _SYMBOL.fullmatch(sign.text()):
+            remove(sign)
+    for link in heading.css("a[href]"):
+        if _is_toggle(link, heading):
+            remove(link)
+        elif links.fragment(attribute(link, "href")) is not None:
+            del link.attrs["href"]
+    if heading.parent is not None and attribute(heading.parent, "href").startswith("#"):
+        del heading.parent.attrs["href"]
+
+
+def _is_toggle(link: Node, heading: Node) -> bool:
+    """A link that leads nowhere and is set apart from the heading's words, such as "collapse"."""
+    is_apart = link.parent is not None and link.parent.tag == "small"
+    return is_apart and attribute(link, "href") == "#" and text_of(link) != text_of(heading)
 
 
 def take_anchor(title: Node) -> str:

@@ -16,6 +16,7 @@ from bonsai.capture.html.dom import (
     is_in_sentence,
     is_inside,
     link_share,
+    neighbour,
     remove,
     size_of,
     text_of,
@@ -23,12 +24,12 @@ from bonsai.capture.html.dom import (
     words,
 )
 from bonsai.capture.html.links import Links
-from bonsai.capture.html.rules import pagers
+from bonsai.capture.html.rules import margins, pagers
 
 _CONTROLS = "select,textarea,datalist,[role=search],[role=tooltip],[role=toolbar],[role=menu]"
 _LANDMARKS = "nav,[role=navigation],[role=banner],[role=contentinfo],footer,[role=dialog]"
 _NAVIGATION = words(
-    r"(?:top|sub|side|site|main|bottom|page)?nav(?:bar|igation|header|footer|links?)?\d?"
+    r"(?:top|sub|side|site|main|bottom|page)?nav(?:bar|igation(?:bar)?|header|footer|links?)?\d?"
     r" \w*sidebar\w* \w*menu(?:bar)? breadcrumbs? pagination pager prev-?next related"
     r" masthead toolbar skip-?(?:link|to|nav) \w*lang(?:uage)?-(?:switcher|selector)"
 )
@@ -41,6 +42,10 @@ _FURNITURE = words(
     r" viewcode-link footnote-back(?:ref)? backrefs line-numbers-(?:wrapper|rows)"
 )
 _ICON = tokens(r"material-(?:icons|symbols)\S* reversefootnote")
+_NOTE = words(
+    "footnotes? citation sidenote sidebarblock seealso admonition notice note tip warning"
+)
+_CONSENT = ":is(div,section,aside):is([id*=cookie],[class*=cookie],[id*=consent],[class*=consent])"
 _CONTENTS = words(r"\w*toc\d? table-of-contents on-this-page contents outline")
 _CONTROL_LABEL = re.compile(
     r"\W*(?:copy(?: code| page| to clipboard)?|copied|edit (?:this page|on git\w+)|back to top"
@@ -48,11 +53,12 @@ _CONTROL_LABEL = re.compile(
     re.IGNORECASE,
 )
 _DATE_STAMP = re.compile(
-    r"(?:this (?:page|document) (?:was )?)?(?:last (?:modified|updated|edited)|generated)\b"
-    r".*\b(?:19|20)\d\d\b.*",
+    r"(?:this (?:page|document) (?:was )?)?"
+    r"(?:last (?:modified|updated|edited)|generated (?:on|at|by))\b.*\b(?:19|20)\d\d\b.*",
     re.IGNORECASE,
 )
 _BRIEF = 300
+_LAST_DIVS = 6
 
 
 def drop(root: Node, classes: Classes, links: Links) -> None:
@@ -67,30 +73,43 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
         *classes.matching(_ICON),
         *filter(_is_control, root.css("button,a[role=doc-backlink],form")),
         *filter(_is_landmark, root.css(_LANDMARKS)),
-        *filter(_is_mostly_links, [*root.css("aside,[role=complementary]"), *named(_NAVIGATION)]),
+        *filter(_is_mostly_links, root.css("aside,[role=complementary]")),
+        *(node for node in named(_NAVIGATION) if _is_mostly_links(node) or _is_bar(node)),
+        *filter(_is_consent_prompt, root.css(_CONSENT)),
         *filter(_is_furniture, named(_FURNITURE)),
         *(node for node in named(_CONTENTS) if _is_own_contents(node, links)),
         *pagers.find(root),
+        *margins.find(root),
+        *_language_switchers(root),
         *filter(_is_date_stamp, root.css(":is(body,main,article,div)>:is(p,address,small)")[-3:]),
+        *filter(_is_date_stamp, root.css("div")[-_LAST_DIVS:]),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
     if root.tag == "body":
-        unwanted += filter(_is_banner, root.css("header,#header,body>.header,body>div:first-child"))
-    most = len(root.text()) * 0.9
+        unwanted += filter(_is_banner, root.css("header,#header,body>.header"))
+    size = len(root.text())
+    most = max(size * 0.9, size - _BRIEF)
     titles = root.css("h1")
     has_one_title = len(titles) == 1 and not holds(titles[0], "a[href]:not([href^='#'])")
     for node in unwanted:
         is_page = node.mem_id == root.mem_id or len(node.text()) > most
-        if not is_page and not holds(node, "pre"):
+        if not is_page and not (node.is_element_node and holds(node, "pre")):
             if has_one_title and is_inside(titles[0], node):
                 node.insert_before(titles[0], move=True)
             remove(node)
 
 
+def _language_switchers(root: Node) -> list[Node]:
+    lines = root.css(":is(p,div):has(>a[hreflang][rel=alternate])")
+    return [line for line in lines if size_of(line) < _BRIEF / 3]
+
+
 def _is_section(node: Node) -> bool:
     """Its id comes from its heading, which may well be "Navigation" or "Footer"."""
     first = first_element(node)
-    return "section" in class_of(node) or (first is not None and first.tag in HEADING_TAGS)
+    return "section" in class_of(node) or (
+        first is not None and first.tag in (*HEADING_TAGS, "code")
+    )
 
 
 def _is_control(node: Node) -> bool:
@@ -114,12 +133,16 @@ def _is_landmark(node: Node) -> bool:
     if node.tag != "footer":
         return True
     is_attribution = any(parent.tag in ("blockquote", "figure") for parent in ancestors(node))
-    return not (is_attribution or holds(node, "[class*=footnote],[role=doc-endnotes]"))
+    ends_section = node.parent is not None and node.parent.tag == "section"
+    is_remark = ends_section and not holds(node, "a,button") and "©" not in node.text()
+    return not (is_attribution or is_remark or holds(node, "[class*=footnote],[role=doc-endnotes]"))
 
 
 def _is_mostly_links(node: Node) -> bool:
     if is_in_sentence(node) or node.tag in ("span", "code", "strong", "li", "td"):
         return False
+    if _NOTE.search(class_of(node)):
+        return False  # It may well be no more than an address.
     if "sidebar" in class_of(node) and holds(node, "nav") and not holds(node, "p"):
         return True
     if node.tag == "table" and class_of(node) == "menu":
@@ -128,11 +151,35 @@ def _is_mostly_links(node: Node) -> bool:
     return link_share(node) > (0.9 if is_callout else 0.5)
 
 
+def _is_bar(node: Node) -> bool:
+    """Labels with no prose, of which only those that lead elsewhere are links."""
+    if (
+        node.tag not in ("div", "ul", "ol")
+        or size_of(node) > _BRIEF
+        or _NOTE.search(class_of(node))
+    ):
+        return False
+    is_text = holds(node, f"{HEADINGS},p,code,dd,.para") or is_in_sentence(node)
+    return not is_text and (holds(node, "li>a[href]") or "breadcrumb" in class_of(node))
+
+
+def _is_consent_prompt(node: Node) -> bool:
+    return holds(node, "button") and size_of(node) < 2 * _BRIEF and not _is_section(node)
+
+
 def _is_furniture(node: Node) -> bool:
+    if node.tag in ("tr", "dt", "dd") or _is_words_of_sentence(node):
+        return False
     is_part = any(name in class_of(node) for name in ("card", "table", "admonition"))
     if holds(node, HEADINGS) and not holds(node, "a,button,input"):
         return False
     return not is_part and (size_of(node) < 2 * _BRIEF or link_share(node) > 0.5)
+
+
+def _is_words_of_sentence(node: Node) -> bool:
+    sides = (neighbour(node, "prev"), neighbour(node, "next"))
+    is_enclosed = all(side is not None and side.is_text_node for side in sides)
+    return is_enclosed and node.tag != "div" and any(map(str.isalpha, node.text()))
 
 
 def _is_own_contents(node: Node, links: Links) -> bool:
@@ -151,7 +198,9 @@ def _is_date_stamp(node: Node) -> bool:
 
 def _is_labelled_control(node: Node) -> bool:
     text = node.text()
-    if len(text) > 40 or node.tag in HEADING_TAGS or not _CONTROL_LABEL.fullmatch(text):
+    if len(text) > 40 or not _CONTROL_LABEL.fullmatch(text):
+        return False
+    if holds(node, f"{HEADINGS},code") or (node.tag == "p" and not holds(node, "a,button")):
         return False
     is_bare_word = node.tag == "a" and " " not in text.strip() and attribute(node, "href")[1:]
     return not (is_bare_word or is_in_sentence(node))

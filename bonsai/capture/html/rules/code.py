@@ -17,16 +17,22 @@ from bonsai.capture.html.dom import (
     replace,
     text_of,
     words,
+    wrap_children,
 )
-from bonsai.capture.html.rules import code_text, languages
+from bonsai.capture.html.rules import code_text, gutters, languages
 
-_EDITORS = (
-    ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment:has(>.line),xmp,listing"
+_ALWAYS = (
+    ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment:has(>.line),xmp,listing,"
+    "table.RktBlk,div.mermaid:not(:has(*))"
 )
+_EDITOR_PARTS = ".CodeMirror-measure,.CodeMirror-cursors,.crayon-plain-wrap"
 _LINE_HOLDERS = (
     ":is(div,code):has(>:is(div,span):is(.line,.code-line,.token-line,.ec-line,.crayon-line))"
 )
-_STYLED = ":is(div,p,code)[style*=white-space],:is(div,code)[class*=whitespace-pre]"
+_STYLED = (
+    ":is(div,p,code)[style*=white-space],:is(div,code)[class*=whitespace-pre],"
+    "div[style*=monospace]:has(br,li)"
+)
 _NAMED = (
     ":is(div,p):is(.code,.codeblock,.code-block,.highlight:has(span[class]),.programlisting,.sourceCode,"
     ".literallayout,.verbatim),code:has(br,div),code[class*=language-],code.hljs,"
@@ -43,9 +49,11 @@ _NUMBERS = re.compile(r"[\d\s]*")
 
 
 def rewrite(root: Node) -> None:
+    for node in root.css(_EDITOR_PARTS):
+        remove(node)
     for table in root.css("table:has(td+td)"):
         _unwrap_gutter_table(table)
-    for node in root.css(_EDITORS):
+    for node in root.css(_ALWAYS):
         _make_listing(node, root)
     for node in root.css(f"{_LINE_HOLDERS},{_STYLED},{_NAMED}"):
         if _is_listing(node):
@@ -83,7 +91,7 @@ def _is_listing(node: Node) -> bool:
         return bool(_MONOSPACE.search(look) or _CODE_CLASS.search(class_of(node)))
     if holds(node, ".line,.code-line,.token-line,.ec-line,.crayon-line"):
         return any(_CODE_CLASS.search(class_of(n)) for n in (node, *islice(ancestors(node), 2)))
-    return has_lines or len(node.css("div")) > 2
+    return has_lines or len(node.css("div,li")) > 2
 
 
 def _is_code_block(code: Node, look: str, has_lines: bool) -> bool:
@@ -115,7 +123,7 @@ def _unwrap_gutter_table(table: Node) -> None:
         return
     for caption in table.css("th,caption"):
         table.insert_before(create(table, "p", text_of(caption)), move=True)
-    pre = create(table, "pre", **{"class": attribute(table, "class")})
+    pre = create(table, "pre", language=languages.of(table))
     for _, cell in rows:
         pre.insert_child(line := create(table, "div"), move=True)
         line.insert_child(cell, move=True)
@@ -130,12 +138,14 @@ def _flatten(pre: Node) -> None:
         return
     parts = [child for child in elements(pre) if child.tag == "code"]
     if len(parts) < 2 or not all(map(languages.declared_on, parts)) or is_in_sentence(parts[0]):
+        _end_lines(parts)
         parts = [pre]
     for part in parts:
         language = languages.of(part)
         text = code_text.of(part)
-        if _is_gutter(pre, text):
+        if _NUMBERS.fullmatch(text) and _GUTTER.search(class_of(pre)):
             continue
+        gutters.remove_column(pre, text)
         listing = create(pre, "pre", text, language=language)
         for name in ("hidden", "style", "aria-hidden", "role", "id", "aria-labelledby"):
             if name in pre.attrs:
@@ -145,12 +155,14 @@ def _flatten(pre: Node) -> None:
     remove(pre)
 
 
-def _is_gutter(pre: Node, text: str) -> bool:
-    if not _NUMBERS.fullmatch(text):
-        return False
-    beside = neighbour(pre, "next")
-    is_beside_code = beside is not None and beside.tag == "pre" and text.split()[:2] == ["1", "2"]
-    return is_beside_code or bool(_GUTTER.search(class_of(pre)))
+def _end_lines(codes: list[Node]) -> None:
+    """A run of bare <code> elements with no line break anywhere is one element for each line."""
+    if len(codes) > 2 and not any(
+        code.attributes or "\n" in code.text() or (code.next and code.next.tag != "code")
+        for code in codes
+    ):
+        for code in codes:
+            wrap_children(code, "div")
 
 
 def _is_dark_copy(pre: Node) -> bool:
@@ -162,6 +174,8 @@ def _is_dark_copy(pre: Node) -> bool:
 def _move_out_header(pre: Node) -> None:
     """A title bar or a control that sits inside <pre>, beside the code."""
     children = elements(pre)
+    while len(children) == 1 and children[0].tag == "div":
+        children = elements(children[0])
     if len(children) < 2 or len(pre.css("code")) != 1:
         return
     for child in children:

@@ -3,42 +3,58 @@
 import re
 
 from bonsai.capture.html.dom import Node, attribute, create, holds, remove, replace
+from bonsai.capture.html.rules import gutters
 
 _EXTRAS = (
     "button,svg,.lineno,.linenos,.ln,.lnt,.line-number,.linenumber,.line-num,.line-numbers-rows,"
     ".react-syntax-highlighter-line-number,.hljs-ln-numbers,.gutter,.CodeMirror-gutter-wrapper,"
     "[class*=ineNumber]:empty,.boring,.sr-only,.copy-button,.copybutton,.tooltip-text,.ttc,"
-    ".twoslash-popup-container,[role=tooltip],a[data-nosnippet],.viewcode-back,[hidden],[style*='display:none'],"
-    "[style*='display: none'],[aria-hidden=true],[style*=user-select],.select-none"
+    ".twoslash-popup-container,[role=tooltip],a[data-nosnippet],.viewcode-back,.dropdown-menu,"
+    "[hidden],[style*='display:none'],[style*='display: none'],"
+    "[aria-hidden=true],[style*=user-select],.select-none"
 )
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
 _LINE_CLASS = re.compile(r"(?<!\S)(?:(?:code|token|cm|ec|giallo)[-_])?line(?!\S)")
 _STRUCTURE = "br,div,p,li,tr,pre pre,[class*=line],[data-line],[style*=display]"
 _SHOWN_AS_LINE = re.compile(r"display:\s*(?:block|flex|table-row)")
 _NUMBER = re.compile(r"\s*\d*[.:]?\s*")
+_PLACEHOLDER = re.compile(r"^\xa0$", re.MULTILINE)  # It keeps an empty line from collapsing.
 _SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
 
 
 def of(listing: Node) -> str:
-    for extra in listing.css(_EXTRAS):
-        if extra.mem_id != listing.mem_id and _is_extra(extra):
-            remove(extra)
+    extras = [n for n in listing.css(_EXTRAS) if n.mem_id != listing.mem_id and _is_extra(n)]
+    _remove_gutter_padding([extra for extra in extras if attribute(extra, "class") == "lineno"])
+    for extra in extras:
+        remove(extra)
+    gutters.remove_inline(listing)
     if holds(listing, _STRUCTURE):
         lines = _Lines()
         lines.read(listing)
         text = "".join(lines.parts)
     else:
         text = listing.text()
+    text = _PLACEHOLDER.sub("", text) if "\xa0" in text else text
     return _trimmed(text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _is_extra(node: Node) -> bool:
     names = attribute(node, "class")
     is_unselectable = "user-select" in attribute(node, "style") or "select-none" in names
-    # Those mark prompts and diff signs too, and some highlighters call a whole line "line-number".
+    if "view-lines" in names:  # Monaco hides its text from screen readers.
+        return False
     if is_unselectable or "line" in names or names in ("ln", "lnt"):
+        # Those mark prompts and diff signs too, and "line-number" can name a whole line.
         return bool(_NUMBER.fullmatch(node.text()) and (node.text().strip() or not is_unselectable))
     return node.tag != "code"
+
+
+def _remove_gutter_padding(numbers: list[Node]) -> None:
+    """A no-break space after every line number is the gutter's, not indentation."""
+    texts = [number.next for number in numbers]
+    if all(text is not None and (text.text_content or "").startswith("\xa0") for text in texts):
+        for text in filter(None, texts):
+            replace(text, create(text, "span", text.text()[1:]))
 
 
 def _trimmed(text: str) -> str:
@@ -100,6 +116,8 @@ class _Lines:
         before = len(self.parts)
         self._line_just_ended = False
         self.read(node)
+        if node.tag == "div" and self.parts[before:] == [" "]:
+            self.parts.pop()
         if len(self.parts) == before or not self.parts[-1].endswith("\n"):
             self.parts.append("\n")
             self._line_just_ended = True

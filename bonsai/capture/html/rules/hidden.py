@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from bonsai.capture.html.dom import (
     Classes,
     Node,
+    ancestors,
     attribute,
     class_of,
     holds,
@@ -26,16 +28,15 @@ _HIDING_STYLE = re.compile(
 )
 # An entrance animation starts transparent and displaced.
 _ANIMATED = re.compile("transform|transition|animation|background-clip")
-_HIDING_CLASS = tokens(
-    r"hidden hide d-none is-hidden invisible (?:\S+[-:])?sr-only visually-?hidden"
-    r" screen-?reader(?:-text|-only)? only-dark"
-)
+_FOR_LISTENERS = tokens(r"(?:\S+[-:])?sr-only visually-?hidden screen-?reader(?:-text|-only)?")
+_HIDING_CLASS = tokens(f"hidden hide d-none is-hidden invisible only-dark {_FOR_LISTENERS.pattern}")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table|contents)")
 _REVEALED = words(r"tabs? tab\w*pane\w* collaps\w+ accordion expand\w* toggle\w* spoiler dropdown")
 _COLOUR = re.compile(r"(?<![\w-])(?:color|background(?:-color)?)\s*:\s*([^;!]+)")
 _NAME = re.compile(r"[.#][A-Za-z_][\w-]*", re.ASCII)
 _MAX_STYLE_SHEET = 50_000
 _MAX_RULES = 50
+_MAX_LABEL = 20
 _TOGGLES = ("aria-controls", "data-target", "data-bs-target", "href", "onclick")
 
 
@@ -93,6 +94,8 @@ def _toggled_ids(root: Node) -> set[str]:
 
 
 def _can_be_shown(node: Node, toggled: set[str]) -> bool:
+    if _speaks_for_cell(node):
+        return True
     if node.tag in ("span", "a", "i", "img", "label", "button"):
         return False
     if _is_name_of_parent(node) or node.id == "footnote-label":
@@ -105,6 +108,18 @@ def _can_be_shown(node: Node, toggled: set[str]) -> bool:
     return holds(node, "pre") and _is_alternative(node)
 
 
+def _speaks_for_cell(node: Node) -> bool:
+    """A cell that shows only a tick says "Yes" to screen readers, or else has just the tick."""
+    if node.tag != "span" or len(text_of(node)) > _MAX_LABEL:
+        return False
+    cell = next((parent for parent in islice(ancestors(node), 3) if parent.tag == "td"), None)
+    if cell is None or not ("aria-hidden" in node.attrs or _FOR_LISTENERS.search(class_of(node))):
+        return False
+    whole, own = text_of(cell), text_of(node)
+    rest = whole.replace(own, "", 1)
+    return whole == own or (any(map(str.isalnum, own)) and not any(map(str.isalnum, rest)))
+
+
 def _is_name_of_parent(node: Node) -> bool:
     """A visible title is kept from screen readers when its box is already labelled with it."""
     label = attribute(node.parent, "aria-label") if node.parent else ""
@@ -114,6 +129,8 @@ def _is_name_of_parent(node: Node) -> bool:
 def _is_alternative(node: Node) -> bool:
     """Code beside other code is an unlabelled tab, unless it is a copy kept for the clipboard."""
     sides = (neighbour(node, "prev"), neighbour(node, "next"))
+    if sides == (None, None) and node.parent is not None and node.parent.tag == "div":
+        return _is_alternative(node.parent)
     others = [side for side in sides if side and side.is_element_node and holds(side, "pre")]
     return bool(others) and all(_code(other) != _code(node) for other in others)
 

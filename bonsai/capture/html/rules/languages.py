@@ -17,7 +17,10 @@ _BARE = re.compile(
     r"|typescript|xml|yaml|yml|zig)(?!\S)"
 )
 _NO_LANGUAGE = re.compile("default|none|nohighlight|plain|plaintext|text|txt|undefined|null")
-_ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "language", "syntax")
+_ATTRIBUTES = (
+    *("data-language", "data-lang", "data-code-language", "data-tagsearch-lang"),
+    *("language", "syntax"),
+)
 _WRAPPERS = 6
 
 

@@ -2,11 +2,22 @@
 
 import re
 
-from bonsai.capture.html.dom import Node, ancestors, attribute, holds, link_share, size_of
+from bonsai.capture.html.dom import (
+    Node,
+    ancestors,
+    attribute,
+    holds,
+    is_in_sentence,
+    link_share,
+    neighbour,
+    size_of,
+)
 
 _DIRECTION = re.compile(
     r"\W{0,4}(?:Next|Prev|Previous|Up|Home|Top|Contents|Index)(?: [Pp]age)?\W{0,4}"
 )
+# In small letters and with no arrow, these are as likely to be the names of methods.
+_ARROWED = re.compile(r"\s*(?:[<←«‹][-\s]*prev(?:ious)?|next[-\s]*[>→»›])\s*", re.IGNORECASE)
 _DECLARED = "a[accesskey],a[rel=next],a[rel=prev]"
 _BARS = frozenset({"p", "div", "table", "ul", "center"})
 _MAX_SIZE = 300
@@ -14,25 +25,43 @@ _MAX_SIZE = 300
 
 def find(root: Node) -> list[Node]:
     declared = {link.mem_id for link in root.css(_DECLARED)}
-    bars: dict[int, tuple[Node, int]] = {}
+    bars: dict[int, tuple[Node, list[Node]]] = {}
     for link in root.css("a[href]"):
         if link.mem_id in declared or _is_direction(link):
             bar = next((parent for parent in ancestors(link) if parent.tag in _BARS), root)
-            bars[bar.mem_id] = bar, bars.get(bar.mem_id, (bar, 0))[1] + 1
-    return [bar for bar, count in bars.values() if _is_pager(bar, count)]
+            bars.setdefault(bar.mem_id, (bar, []))[1].append(link)
+    found: list[Node] = []
+    for bar, links in bars.values():
+        found += [bar] if _is_pager(bar, len(links)) else _loose(bar, links)
+    return found
+
+
+def _loose(block: Node, directions: list[Node]) -> list[Node]:
+    """With no bar of their own, the links stand side by side among the page's blocks."""
+    links = [link for link in directions if link.parent and link.parent.mem_id == block.mem_id]
+    if len(links) < 2 or block.tag == "p" or any(map(is_in_sentence, links)):
+        return []
+    between = (neighbour(link, "next") for link in links)
+    return links + [link for link in between if link is not None and link.tag == "a"]
 
 
 def _is_direction(link: Node) -> bool:
     label = link.text()
-    if not label and (image := link.css_first("img")):
-        label = attribute(image, "alt")
-    return bool(_DIRECTION.fullmatch(label)) and not holds(link, "code")
+    if not label.strip() and (image := link.css_first("img")):
+        label = attribute(image, "alt").capitalize()
+    return bool(_DIRECTION.fullmatch(label) or _ARROWED.fullmatch(label)) and not holds(
+        link, "code"
+    )
 
 
 def _is_pager(bar: Node, directions: int) -> bool:
     if size_of(bar) > _MAX_SIZE or holds(bar, "h1,h2,h3"):
         return False
     is_marked = holds(bar, f"{_DECLARED},a>img")
+    # "Next" and "Home" also name methods and keys.
+    is_list_of_sections = bar.tag == "ul" and not holds(bar, "a[href]:not([href^='#'])")
+    if not is_marked and (is_list_of_sections or len(bar.css("tr")) > 2):
+        return False
     return (is_marked and directions > 1) or (
         link_share(bar) > 0.5 and (is_marked or directions > 1)
     )

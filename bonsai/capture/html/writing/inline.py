@@ -24,9 +24,8 @@ _END = Run("break", "")
 @lru_cache(maxsize=1024)
 def _address(url: str) -> str:
     url = _NOT_IN_ADDRESS.sub(lambda found: f"%{ord(found[0]):02X}", url)
-    if not _BALANCED.fullmatch(url):
-        url = url.replace("(", "%28").replace(")", "%29")
-    return _ENTITY_START.sub("&amp;", url)
+    url = _ENTITY_START.sub("&amp;", url)
+    return url if _BALANCED.fullmatch(url) else f"<{url}>"
 
 
 class Line:
@@ -53,7 +52,7 @@ class Line:
     def _link(self, start: int, end: int) -> str:
         kind, text, _, href, _ = self._runs[start]
         if end == start + 1 and kind == "text" and href.removesuffix("/") == text.removesuffix("/"):
-            return self._keep(f"<{_address(href)}>")
+            return self._keep(f"<{_address(href).strip('<>')}>")
         label = "".join([run.text for run in self._runs[start:end] if run.kind == "text"])
         stray = escapes.has_stray_bracket(label)
         inner = "".join([self._run(at, stray) for at in range(start, end)])

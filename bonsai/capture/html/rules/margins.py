@@ -1,0 +1,133 @@
+"""Finds the header, sidebar and footer that nothing names, by where they are and what they hold."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from bonsai.capture.html.dom import (
+    HEADING_TAGS,
+    HEADINGS,
+    Node,
+    ancestors,
+    elements,
+    holds,
+    is_in_sentence,
+    link_share,
+    neighbour,
+    size_of,
+    text_of,
+)
+
+_IMPRINT = re.compile(
+    r"\W*(?:©|copyright\W+(?:c\W+)?\d{4}|(?:this (?:page|document|file) (?:was )?)?"
+    r"(?:last (?:modified|updated?|edited)\b.*\b(?:19|20)\d\d|(?:generated|created) (?:by|using)\b"
+    r"|generated (?:on|at)\b.*\b(?:19|20)\d\d)|(?:powered by|built with) \S+(?: \S+)?$)",
+    re.IGNORECASE,
+)
+_SENTENCE = 100
+_BRIEF = 300
+_LAST_LINES = 3
+_LAST_BLOCKS = 12
+
+
+def find(root: Node) -> list[Node]:
+    titles = (node for node in root.css("h1") if not _is_logo(node))
+    title = next(titles, None) or root.css_first(HEADINGS)
+    lineage = (title, *ancestors(title)) if title else ()
+    path = takewhile(lambda node: node.mem_id != root.mem_id, lineage)
+    above = [other for node in path for other in _siblings(node, "prev")][::-1]
+    ending = _ending(root)
+    if _is_declared_content(root):
+        trails = (node for node in above if title and _is_trail(node, title))
+        return [*trails, *filter(_is_arrows, ending[:1])]
+    header = list(_header(above, title)) if title else []
+    repeated = set(map(text_of, header)) - {""}
+    echoes = (node for node in ending if repeated and text_of(node) in repeated)
+    return [*header, *_sidebars(root), *echoes, *_footer(ending)]
+
+
+def _is_logo(heading: Node) -> bool:
+    links = heading.css("a[href]:not([href*='#'])")
+    return sum(map(size_of, links)) == size_of(heading)
+
+
+def _is_declared_content(root: Node) -> bool:
+    around = (root, *ancestors(root))
+    return any(n.tag in ("main", "article") or n.attrs.get("role") == "main" for n in around)
+
+
+def _siblings(node: Node, side: str) -> Iterator[Node]:
+    while (other := neighbour(node, side)) is not None:
+        yield (node := other)
+
+
+def _ending(root: Node) -> list[Node]:
+    """The last few children, last first, seen through wrappers that have nothing beside them."""
+    last = root.last_child
+    backwards = (last, *islice(_siblings(last, "prev"), _LAST_BLOCKS)) if last else ()
+    filled = [node for node in backwards if node.text().strip()]
+    return _ending(filled[0]) if len(filled) == 1 and filled[0].tag in ("div", "center") else filled
+
+
+def _is_links(node: Node) -> bool:
+    if not node.is_element_node or is_in_sentence(node) or not holds(node, "a[href]"):
+        return False
+    return not holds(node, "code,tt") and (link_share(node) > 0.5 or not size_of(node))
+
+
+def _is_trail(node: Node, title: Node) -> bool:
+    """Breadcrumbs: links, and then the page's own name."""
+    is_short = node.is_element_node and size_of(node) < _SENTENCE and holds(node, "a[href]")
+    return is_short and title.tag == "h1" and text_of(node).endswith(text_of(title).strip("#¶ "))
+
+
+def _is_arrows(node: Node) -> bool:
+    """The titles of the pages before and after, each with an icon."""
+    links = elements(node)
+    if node.tag != "div" or not 0 < len(links) <= 2 or holds(node, f"p,{HEADINGS}"):
+        return False
+    is_arrow = (link.tag == "a" and holds(link, "svg") for link in links)
+    return all(is_arrow) and link_share(node) == 1 and not _is_under_heading(node)
+
+
+def _header(above: list[Node], title: Node) -> Iterator[Node]:
+    """The blocks of links that come before both the title and any prose."""
+    for node in above:
+        # Above a lesser heading, a long list of links may be the page: an index with notes.
+        may_be_page = title.tag != "h1" and node.tag != "div" and size_of(node) > _BRIEF
+        is_banner = node.tag == "header" and title.tag == "h1" and size_of(node) < _SENTENCE
+        if is_banner or (_is_links(node) and not may_be_page):
+            yield node
+        elif size_of(node) > _SENTENCE or text_of(node).endswith((".", ":", "。")):
+            return
+
+
+def _sidebars(root: Node) -> Iterator[Node]:
+    """A list of links that follows the column with most of the page's text."""
+    for after in root.css(":is(div+div,td+td):has(>ul>li:nth-child(5))")[-1:]:
+        column = neighbour(after, "prev")
+        if column is None or holds(after, HEADINGS) or not _is_links(after):
+            continue
+        if size_of(column) > 0.7 * size_of(root):
+            yield after
+
+
+def _footer(ending: list[Node]) -> Iterator[Node]:
+    """A closing line that dates or signs the page, and the little that follows it."""
+    size = 0
+    below: list[Node] = []
+    for node in ending:
+        size += size_of(node)
+        below.append(node)
+        is_text = node.is_element_node and holds(node, f"{HEADINGS},pre,dl")
+        if is_text or size > _BRIEF or len(below) > _LAST_LINES or _is_under_heading(node):
+            return
+        if node.tag == "address" or _IMPRINT.match(text_of(node)):
+            yield from below
+            below = []
+
+
+def _is_under_heading(node: Node) -> bool:
+    """There it is what the section says, as in one on the licence."""
+    before = neighbour(node, "prev")
+    return before is None or before.tag in HEADING_TAGS
