@@ -67,7 +67,7 @@ class Downloader:
             return self._capturer
 
     def _workers(self) -> "Executor":
-        from bonsai.library.workers import Workers
+        from bonsai.capture.workers import Workers
 
         return self._open.enter_context(Workers(self._cache.config[keys.TIMEOUT]))
 

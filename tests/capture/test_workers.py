@@ -3,8 +3,8 @@ import time
 
 import pytest
 
+from bonsai.capture.workers import Workers
 from bonsai.errors import BonsaiError, FetchError
-from bonsai.library.workers import Workers
 from bonsai.urls import normalize
 
 
