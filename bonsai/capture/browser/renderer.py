@@ -28,6 +28,8 @@ _SHARE_FOR_WAITING = 0.85
 """Of the time left. The rest is for reading and converting what there is by then."""
 _LOADS_PER_PAGE = 5
 """Scripts and data may come to this many times the limit on the page itself."""
+_AN_APOLOGY = 300
+"""Characters."""
 
 
 class Rendering(NamedTuple):
@@ -100,8 +102,7 @@ class Renderer:
             busy = state["busy"] or traffic.is_loading
             if not settling.is_done(time.monotonic(), state["size"], busy, state["placeholder"]):
                 continue
-            if proxy.refusal and not state["size"]:
-                raise proxy.refusal
+            _check_not_starved(state["size"], traffic, proxy)
             page = tab.run("snapshot", self._max_bytes + 1)
             # The page may have moved on while it was read.
             if page and _is_html(traffic, proxy) and traffic.document:
@@ -135,10 +136,26 @@ def _is_html(traffic: Traffic, proxy: GuardedProxy) -> bool:
     return True
 
 
+def _check_not_starved(size: int, traffic: Traffic, proxy: GuardedProxy) -> None:
+    """An app that did not get its data shows nothing, or a line of apology."""
+    if proxy.refusal and not size:
+        raise proxy.refusal
+    if size < _AN_APOLOGY and (fault := _own_fault(traffic)):
+        raise http_error(fault.url, fault.status)
+
+
+def _own_fault(traffic: Traffic) -> Response | None:
+    """Other sites' faults are mostly those of analytics and advertisements."""
+    site = traffic.document and f"{parse(traffic.document.url).origin}/"
+    return next((fault for fault in traffic.faults if site and fault.url.startswith(site)), None)
+
+
 def _notes(traffic: Traffic, proxy: GuardedProxy) -> tuple[str, ...]:
     notes = []
     if proxy.refusal:
         notes.append("the page was refused access to a private address, and may be incomplete")
+    if fault := _own_fault(traffic):
+        notes.append(f"a request of the page failed with {fault.status}, so it may be incomplete")
     if traffic.is_loading:
         notes.append("the page was still loading when it was read, and may be incomplete")
     return tuple(notes)

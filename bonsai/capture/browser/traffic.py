@@ -17,6 +17,8 @@ class Traffic:
         """The status and headers of the top document, once they have come."""
         self.failure: tuple[str, str] | None = None
         """The URL of a top document that did not load, and Chromium's name for the reason."""
+        self.faults: list[Response] = []
+        """Answers to the page's own requests in which a server failed, or asked for a pause."""
         self._seen: set[tuple[str, int]] = set()
         self._open: set[tuple[str, int]] = set()
         self._top: tuple[str, int] | None = None
@@ -32,6 +34,7 @@ class Traffic:
             if event["navigation"] and in_top_frame:
                 self._top, self.document, self.failure = hop, None, None
                 self._open.clear()
+                self.faults.clear()
             self._open.add(hop)
         response = event.get("response")
         is_endless = response and response["mimeType"] == "text/event-stream"
@@ -39,6 +42,8 @@ class Traffic:
             self._open.discard(hop)
         if hop == self._top:
             self._record_top(event)
+        elif response and (response["status"] >= 500 or response["status"] == 429):
+            self.faults.append(Response(response["url"], response["status"], {}, b""))
 
     def _record_top(self, event: Message) -> None:
         if response := event.get("response"):

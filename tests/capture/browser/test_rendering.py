@@ -93,6 +93,15 @@ def test_an_http_error_is_a_failure(web, capture, reply, status):
     assert caught.value.status == status
 
 
+def test_an_app_whose_data_fails_is_not_its_apology(web, capture):
+    web.add("/data", status=503)
+    apology = "app.innerHTML = '<h1>App</h1><p>Something went wrong on our side. Please reload.'"
+    with pytest.raises(FetchError, match=r"503 .*/data"):
+        capture(web.add("/", shell(f"fetch('/data').then(() => {apology})")))
+    found = capture(web.add("/", shell("fetch('/data').then(() => show('Text'))")))
+    assert any("failed with 503" in note for note in found.notes)
+
+
 def test_a_cut_transfer_is_a_failure(web, capture):
     def cut(handler):
         head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9999\r\n\r\n"
