@@ -2,6 +2,7 @@
 
 import io
 import os
+import threading
 from contextlib import redirect_stdout, suppress
 from typing import NotRequired, TypedDict
 
@@ -10,6 +11,8 @@ import click
 from bonsai.plugin import App, Inventory, Reporter, Result, command
 from bonsai_autocomplete import candidates, replies, words
 
+_PATIENCE = 2
+"""Seconds after which a Tab offers nothing."""
 SETUP = {
     "bash": ("Add to ~/.bashrc", 'eval "$(bonsai autocomplete bash)"'),
     "zsh": ("Add to ~/.zshrc", 'eval "$(bonsai autocomplete zsh)"'),
@@ -65,6 +68,10 @@ def _refresh(app: App) -> bool:
 
 def _answer_tab(app: App, shell: str, line: str, replacing: str) -> None:
     """Nothing that goes wrong, or that another plugin prints, may reach the user's prompt."""
+    # The user's prompt is frozen meanwhile, and the index may be another process's for long.
+    watchdog = threading.Timer(_PATIENCE, os._exit, [0])
+    watchdog.daemon = True
+    watchdog.start()
     typed = words.split(line, shell).words
     app.reporter = Reporter()
     app.read_only |= not {"--read-only", "--plan", "--dry-run"}.isdisjoint(typed)

@@ -124,6 +124,13 @@ def test_other_plugins_are_completed(tab, user):
     assert tab("config set deploy_mode ") == ["safe", "fast"]
 
 
+def test_a_tab_that_is_held_up_gives_up(user):
+    stuck = PLUGIN.replace('[ctx.params["region"] + "-1"]', '__import__("time").sleep(600)')
+    Site(user).install("acme", stuck, commands={"deploy": "acme:deploy"})
+    done = user.run("autocomplete", "zsh", "--line=bonsai deploy --zone ")
+    assert (done.code, done.out, done.err) == (0, "", "")
+
+
 def test_refresh_sees_a_plugin_that_was_edited_in_place(tab, user):
     module = Site(user).install("acme", PLUGIN, commands={"deploy": "acme:deploy"})
     assert tab("config get dep") == ["deploy_mode"]
