@@ -1,9 +1,11 @@
 """Records for parts of a page. They stand apart so that reading an index loads no parser."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 CUT = "[…]"
+_FENCE = re.compile(r"[-+*>.)\d \t]*+(`{3,}+(?!.*`)|~{3,})")
 
 
 class Piece(NamedTuple):
@@ -39,6 +41,26 @@ def split_signature(title: str) -> tuple[str, str]:
     """The name and parameters of `run(args)`. A remark in brackets follows a space, and stays."""
     name, bracket, rest = title.partition("(")
     return (name, bracket + rest) if name == name.rstrip() != "" else (title, "")
+
+
+def split_code(piece: Piece) -> tuple[str, str]:
+    """The text outside fenced code blocks, and the text inside them."""
+    prose: list[str] = []
+    code: list[str] = []
+    fence = _fence(piece.opener)
+    for line in piece.text.split("\n"):
+        mark = _fence(line)
+        (code if fence or mark else prose).append(line)
+        if not fence:
+            fence = mark
+        elif mark.startswith(fence) and line.strip(" \t\r>") == mark:
+            fence = ""
+    return "\n".join(prose), "\n".join(code)
+
+
+def _fence(line: str) -> str:
+    found = _FENCE.match(line)
+    return found[1] if found else ""
 
 
 def join(run: Sequence[Piece]) -> Piece:

@@ -11,17 +11,18 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 LONGEST = 48
-STOP = "."
-"""Stands among the terms where a sentence, list item or cell ends."""
 
 _NAME = re.compile(r"((?<![\w-])(?:--?|__))?([^\W_]++(?:(?:[-_.]++|::)[^\W_]++)*+)(\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _ENDINGS = """
 ization izations isation isations ation ations ate ates ated ating ator ators ize izes ized izing
-ise ised ising ion ions ment ments able ably ability ally ly ency encies ence ences ent ents ing
-ings ed ied ies es e y s
+ise ises ised ising ion ions ment ments able ables ably ability ally ly ency encies ence ences ent
+ents
 """
-_SUFFIXES = frozenset(_ENDINGS.split())
+_INFLECTIONS = frozenset(("ing", "ings", "ed", "ied", "ies", "es", "e", "y", "s"))
+_SUFFIXES = _INFLECTIONS.union(_ENDINGS.split())
+_VOWELS = frozenset("aeiouy")
+_SHORT_SYLLABLE = re.compile("[^aeiou][aeiouy][^aeiouwxy]")
 _FORMS = """
 built build broken break caught catch children child chosen choose found find
 held hold hidden hide ids id indices index kept keep lost lose made make ran run sent send
@@ -37,8 +38,7 @@ def terms(text: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _joined(chunk: str) -> str:
-    joined = "".join(f" {term}" for term, _ in analyse(chunk))
-    return f"{joined} {STOP}" if chunk.endswith((".", ":", "。")) or chunk in "*-|" else joined
+    return "".join(f" {term}" for term, _ in analyse(chunk))
 
 
 def analyse(chunk: str) -> list[tuple[str, bool]]:
@@ -65,14 +65,22 @@ def stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word[:LONGEST]
+    root, ending = _split_ending(word)
+    if ending.startswith(("e", "ing")) and _SHORT_SYLLABLE.fullmatch(root):
+        return root + "e"  # `note` is not `not`, nor `piping` `pip`.
+    doubled = root[-1] == root[-2] != "s"
+    is_loose = len(root) > 4 if root[-1] == "e" else len(root) > 3 and (doubled or root[-1] in "iy")
+    return (root[:-1] if is_loose else root)[:LONGEST]
+
+
+def _split_ending(word: str) -> tuple[str, str]:
     for size in range(min(len(word) - 3, 8), 0, -1):
-        root, suffix = word[:-size], word[-size:]
-        too_short = size > 3 and len(root) < 4
-        if suffix in _SUFFIXES and not too_short and not (suffix == "s" and root[-1] in "su"):
-            word = root
-            break
-    doubled = len(word) > 3 and word[-1] == word[-2] != "s"
-    return (word[:-1] if doubled else word)[:LONGEST]
+        root, ending = word[:-size], word[-size:]
+        # Little is left of `option`, `client` or `string`, and it is another word.
+        is_word = len(root) > 3 or (ending in _INFLECTIONS and not _VOWELS.isdisjoint(root))
+        if ending in _SUFFIXES and (root[-1] not in "su" if ending == "s" else is_word):
+            return root, ending
+    return word, ""
 
 
 def _names(text: str) -> list[tuple[str, bool]]:

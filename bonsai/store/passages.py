@@ -5,13 +5,14 @@ It only narrows the cache down to some candidates. Their order is the library's 
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, combinations
 from math import prod
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from bonsai.markdown.excerpt import Passage, Piece, split_signature
+from bonsai.markdown.excerpt import Passage, Piece, split_code, split_signature
 from bonsai.markdown.terms import terms
 from bonsai.store.entry import Entry
 from bonsai.store.sync import Facet
@@ -20,6 +21,8 @@ Condition = tuple[str, list[object]]
 
 _ENTRY_SHIFT = 24
 """A passage's id is its entry's id, shifted by this, plus its place in the page."""
+HEADING_WEIGHT, CODE_WEIGHT = 3, 0.25
+"""What a term in a heading or a code block counts for, where one in the prose counts for 1."""
 MOST_SCORED = 2000
 """Scoring costs 25 times as much as matching, so each gate lets this many rows through."""
 MOST_SCANNED = 40_000
@@ -28,10 +31,10 @@ MOST_SCANNED = 40_000
 _SCHEMA = """
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY, anchor TEXT, path TEXT, text TEXT, opener TEXT, closer TEXT,
-    opens INTEGER, closes INTEGER
+    opens INTEGER, closes INTEGER, in_section INTEGER, in_page INTEGER
 );
 CREATE VIRTUAL TABLE terms USING fts5 (
-    heading, context, product, body, tokenize = "ascii tokenchars '_'"
+    heading, context, product, body, code, tokenize = "ascii tokenchars '_'"
 );
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, row);
 CREATE TABLE totals AS SELECT 0 AS passages, 0 AS length
@@ -52,12 +55,17 @@ class Fields(NamedTuple):
     product: str
     """What the site seems to document."""
     body: str
+    code: str
+    """From its code blocks, which `body` leaves out."""
 
 
 class Candidate(NamedTuple):
     id: int
     passage: Passage
     fields: Fields
+    in_section: int
+    """How many passages its section has."""
+    in_page: int
 
     @property
     def row(self) -> int:
@@ -79,19 +87,22 @@ class Corpus(NamedTuple):
     """For each term that was asked about, the number of passages that have it."""
 
 
-def candidates(entry: Entry, found: Iterator[Passage], first_id: int = 0) -> Iterator[Candidate]:
+def candidates(entry: Entry, passages: Iterator[Passage], first_id: int = 0) -> Iterator[Candidate]:
     host, _, path = (entry.meta.url or "").partition("//")[2].partition("?")[0].partition("/")
     address = re.sub(r"/|\.\w+$", " ", path)
     title = entry.title[:200]
     page = terms(f"{title} {entry.meta.topic or ''} {address}"[:500])
     product = terms(" ".join(_products(host, path)))
+    found = list(passages)
+    sizes = Counter(passage.anchor for passage in found)
     for number, passage in enumerate(found, first_id):
         *above, (heading, parameters) = map(split_signature, passage.path or [title])
         context = page + terms(" ".join(name for name, _ in above))
         # As part of the heading, a parameter would match every passage of its function.
-        body = terms(f"{parameters * passage.opens} {passage.piece.text}")
-        fields = terms(heading), context, product, body
-        yield Candidate(number, passage, Fields(*(field + " " for field in fields)))
+        prose, code = split_code(passage.piece)
+        body = terms(f"{parameters * passage.opens} {prose}")
+        fields = Fields(*(f"{f} " for f in (terms(heading), context, product, body, terms(code))))
+        yield Candidate(number, passage, fields, sizes[passage.anchor], len(found))
 
 
 def _products(host: str, path: str) -> Iterator[str]:
@@ -114,12 +125,16 @@ def _add(db: Connection, row: int, entry: Entry) -> None:
         candidates(entry, passages(text, sections(text), markup(text)), row << _ENTRY_SHIFT)
     )
     db.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        ((id, p.anchor, "\n".join(p.path), *p.piece, p.opens, p.closes) for id, p, _ in found),
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (id, p.anchor, "\n".join(p.path), *p.piece, p.opens, p.closes, *sizes)
+            for id, p, _, *sizes in found
+        ),
     )
     db.executemany(
-        "INSERT INTO terms (rowid, heading, context, product, body) VALUES (?, ?, ?, ?, ?)",
-        ((id, *fields) for id, _, fields in found),
+        "INSERT INTO terms (rowid, heading, context, product, body, code)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        ((each.id, *each.fields) for each in found),
     )
     _count(db, len(found), sum(len(each.fields.body) for each in found))
 
@@ -138,7 +153,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = Facet("passages", 6, _SCHEMA, _add, _remove)
+PASSAGES = Facet("passages", 10, _SCHEMA, _add, _remove)
 
 
 def corpus(db: Connection, asked: Sequence[str]) -> Corpus:
@@ -168,10 +183,10 @@ def shortlist(
         gated |= _through(db, _any(scored := ordered), allowed)
     best = (
         "SELECT rowid FROM terms WHERE terms MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
-        " ORDER BY bm25(terms, 3, 1, 1, 1) LIMIT ?"
+        f" ORDER BY bm25(terms, {HEADING_WEIGHT}, 1, 1, 1, {CODE_WEIGHT}) LIMIT ?"
     )
     rows = db.execute(
-        f"SELECT passages.*, heading, context, product, body FROM ({best}) AS best"
+        f"SELECT passages.*, heading, context, product, body, code FROM ({best}) AS best"
         " CROSS JOIN passages ON id = best.rowid CROSS JOIN terms ON terms.rowid = id",
         [_any(scored), str(list(gated)), limit],
     )
@@ -180,7 +195,8 @@ def shortlist(
 
 def _candidate(id: int, anchor: str, path: str, *rest: Any) -> Candidate:
     titles = tuple(path.split("\n")) if anchor else ()
-    return Candidate(id, Passage(anchor, titles, Piece(*rest[:3]), *rest[3:5]), Fields(*rest[5:]))
+    passage = Passage(anchor, titles, Piece(*rest[:3]), *rest[3:5])
+    return Candidate(id, passage, Fields(*rest[7:]), *rest[5:7])
 
 
 def _allowed(db: Connection, where: Condition) -> str:

@@ -53,6 +53,20 @@ def test_the_named_product_comes_first(user):
     assert citations(user, "warren lock expires")[0] == f"{OTHER}#locks"
 
 
+def test_a_page_about_the_question_comes_before_a_passing_mention(user):
+    shared = "# Notes\n\n## First\n\nA lease lasts {} minutes.\n\n## Second\n\n{}"
+    user.note(URL, shared.format("ten", "Paint the fence."))
+    user.note(OTHER, shared.format("six", "Renew it early."))
+    found = citations(user, "how many minutes a lease lasts before I renew")
+    assert found.index(f"{OTHER}#first") < found.index(f"{URL}#first")
+
+
+def test_an_explanation_comes_before_a_use_in_code(user):
+    code = "```\nrenew(lease)\n```"
+    user.note(URL, f"# One\n\n{code}\n\n# Two\n\nYou can renew a lease at any time of day.")
+    assert citations(user, "renew lease") == [f"{URL}#two", f"{URL}#one"]
+
+
 def test_a_row_of_a_long_table_comes_with_its_header(user, path):
     out = user.run("query", "limit77", "--budget", 150).out
     assert "[…]\n\n| Name | Meaning |\n|---|---|\n" in out

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bonsai.markdown.compress import compress
+from bonsai.markdown.excerpt import Piece, split_code
 from bonsai.markdown.markup import markup
 from bonsai.markdown.passages import passages
 from bonsai.markdown.pieces import pieces
@@ -40,3 +41,24 @@ def test_spellings_of_an_identifier_share_their_terms():
 def test_forms_of_a_word_share_a_term():
     for forms in ("cache caches cached caching", "run runs ran running", "Café cafe\u0301 CAFE"):
         assert len(set(terms(forms).split())) == 1, forms
+
+
+def test_endings_come_off_alike():
+    groups = """
+    string strings | array arrays | update updated | copy copies copying | promise promises
+    create creation | variable variables | note noted | complete completely | modify modifying
+    """
+    for forms in groups.replace("\n", "|").split("|"):
+        assert len(set(terms(forms).split())) <= 1, forms
+
+
+def test_short_words_stay_apart():
+    words = "str string opt option cli client not note fill file app apply pip pipe cors core"
+    assert len(set(terms(words).split())) == len(words.split())
+
+
+def test_code_is_told_from_prose():
+    text = "Use ```a``` so:\n\n- ````md\n  ```\n  inner\n  ```\n  ````\n\nDone."
+    prose, code = split_code(Piece(text))
+    assert (prose.split(), "inner" in code) == (["Use", "```a```", "so:", "Done."], True)
+    assert split_code(Piece("rest()\n~~~\nAfter.", "~~~js\n")) == ("After.", "rest()\n~~~")

@@ -4,34 +4,32 @@ A score is a weighted sum of signs, each from 0 to 1. One point more makes a pas
 times as likely to be the answer.
 """
 
-from collections.abc import Sequence
-from math import log
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import log, sqrt
 from operator import mul
 from typing import NamedTuple
 
 from bonsai.library.retrieval.question import Want
-from bonsai.markdown.terms import STOP
-from bonsai.store.passages import Candidate, Corpus, Fields
+from bonsai.store.passages import CODE_WEIGHT, HEADING_WEIGHT, Candidate, Corpus, Fields
 
-K1, B = 1.0, 0.6
-HEADING = 3
-"""In BM25, a term in the heading counts as this many in the text."""
-SYNONYM = 0.75
+K1, B = 1.0, 0.75
+SYNONYM = 0.85
 PRIOR = 100
 """Unseen passages that rarity assumes, since in a small cache every word looks common."""
+USUAL_PAGE = 10
+"""In passages."""
 
 
 class Signs(NamedTuple):
-    bm25: float
-    """As a share of the best candidate's."""
-    neighbour: float
-    """The same, for the better of the passages before and after it."""
+    passage: float
+    """Its BM25, as a share of the most that the question could score."""
+    section: float
+    """The same for the candidates of its section, taken as one text."""
+    page: float
+    """The same for those of its page."""
     coverage: float
-    """The share of the question, by rarity, that the passage or its headings mention."""
-    sentence: float
-    """The share that its heading and its best sentence mention."""
-    context: float
-    """The share that the page's title and address and the headings above mention."""
+    """The share of the question that the passage or its headings mention."""
     definition: float
     """How nearly its heading and the question say the same thing."""
     product: float
@@ -39,9 +37,7 @@ class Signs(NamedTuple):
     opening: float
 
 
-WEIGHTS = Signs(
-    bm25=5, neighbour=1, coverage=5, sentence=2, context=2.5, definition=3, product=2.5, opening=0.5
-)
+WEIGHTS = Signs(passage=9, section=4.5, page=6, coverage=5, definition=1.5, product=2, opening=0.3)
 
 
 class Hit(NamedTuple):
@@ -50,31 +46,42 @@ class Hit(NamedTuple):
     signs: Signs
 
 
-Ways = list[tuple[str, float]]
+class Mention(NamedTuple):
+    """How one passage has one term."""
+
+    times: float
+    """In its text, were its prose of average length."""
+    in_heading: bool
+    in_context: bool
+
+
+Mentions = dict[str, Mention]
+Ways = dict[str, float]
 """The terms that can meet one want, between spaces, and the worth of each. Its own is first."""
 
 
 def rank(asked: Sequence[Want], candidates: Sequence[Candidate], corpus: Corpus) -> list[Hit]:
     """The candidates that match at all, best first."""
     question = [_ways(want, share, corpus) for want, share in shares(asked, corpus)]
+    own = dict(next(iter(ways.items())) for ways in question)
+    wanted = {term for ways in question for term in ways}
     average = max(corpus.length, 1) / max(corpus.size, 1)
-    met = {each.id: _met(question, "".join(each.fields)) for each in candidates}
-    bm25 = {each.id: _bm25(met[each.id], each.fields, average) for each in candidates}
-    best = max(bm25.values(), default=0)
-    own = [ways[0] for ways in question]
+    matches = [(c, found) for c in candidates if (found := _mentions(wanted, c.fields, average))]
+    by_section, by_page = defaultdict(list), defaultdict(list)
+    for each, found in matches:
+        by_section[each.section, each.in_section].append(found)
+        by_page[each.row, each.in_page].append(found)
+    sections = {key: _bm25(question, _as_section(of, n)) for (key, n), of in by_section.items()}
+    pages = {key: _bm25(question, _as_page(of, n)) for (key, n), of in by_page.items()}
     hits = []
-    for each in candidates:
-        if not (present := met[each.id]):
-            continue
-        heading, context, product, body = each.fields
+    for each, found in matches:
         signs = Signs(
-            bm25=bm25[each.id] / best,
-            neighbour=max(bm25.get(each.id - 1, 0), bm25.get(each.id + 1, 0)) / best,
-            coverage=sum(ways[0][1] for ways in present),
-            sentence=max(_share(present, heading + sentence) for sentence in body.split(STOP)),
-            context=_share(present, context),
-            definition=_definition(own, heading),
-            product=any(term in product for term, _ in own),
+            passage=_bm25(question, _as_section([found], 1)),
+            section=sections[each.section],
+            page=pages[each.row],
+            coverage=sum(max(ways.values()) for ways in question if found.keys() & ways),
+            definition=_definition(own, each.fields.heading),
+            product=any(term in each.fields.product for term in own),
             opening=each.passage.opens,
         )
         hits.append(Hit(each, sum(map(mul, WEIGHTS, signs)), signs))
@@ -91,7 +98,8 @@ def _worth(want: Want, corpus: Corpus) -> float:
     # Pairs of characters that straddle two words, and inflections that the English stemmer does
     # not know, are often in no passage. That says little about whether the answer is.
     by_chance = not (want.term.isascii() or corpus.frequency[want.term])
-    return want.weight * _rarity(want.term, corpus) * (0.25 if by_chance else 1)
+    # The root, because a question's rarest words are often the asker's own and not the answer's.
+    return want.weight * sqrt(_rarity(want.term, corpus)) * (0.25 if by_chance else 1)
 
 
 def _rarity(term: str, corpus: Corpus) -> float:
@@ -101,44 +109,67 @@ def _rarity(term: str, corpus: Corpus) -> float:
 def _ways(want: Want, share: float, corpus: Corpus) -> Ways:
     """A synonym counts for less than the word, and less again if it is more common."""
     own = _rarity(want.term, corpus)
-    others = [
-        (f" {other} ", share * SYNONYM * min(_rarity(other, corpus) / own, 1))
+    return {f" {want.term} ": share} | {
+        f" {other} ": share * SYNONYM * min(_rarity(other, corpus) / own, 1)
         for other in want.synonyms
-    ]
-    return [(f" {want.term} ", share), *sorted(others, key=lambda way: -way[1])]
+        if corpus.frequency[other]
+    }
 
 
-def _met(question: list[Ways], text: str) -> list[Ways]:
-    """The question, cut down to the terms that `text` has."""
-    return [found for ways in question if (found := [way for way in ways if way[0] in text])]
+def _mentions(wanted: Iterable[str], fields: Fields, average: float) -> Mentions:
+    heading, context, product, body, code = fields
+    everything = "".join(fields)
+    dilution = _dilution(len(body) / average)
+    return {
+        term: Mention(
+            body.count(term) / dilution + CODE_WEIGHT * code.count(term),
+            term in heading,
+            term in context or term in product,
+        )
+        for term in wanted
+        if term in everything
+    }
 
 
-def _share(question: list[Ways], text: str) -> float:
-    share = 0.0
-    for ways in question:
-        for term, worth in ways:
-            if term in text:
-                share += worth
-                break
-    return share
+def _dilution(relative_length: float) -> float:
+    return 1 - B + B * relative_length
 
 
-def _bm25(question: list[Ways], fields: Fields, average: float) -> float:
-    heading, context, product, body = fields
-    dilution = 1 - B + B * len(body) / average
+def _as_section(group: list[Mentions], size: int) -> dict[str, float]:
+    """How often each term counts in passages that share a heading."""
+    counts: dict[str, float] = {}
+    for found in group:
+        for term, (times, in_heading, in_context) in found.items():
+            above = HEADING_WEIGHT * in_heading + in_context
+            counts[term] = counts.get(term, above) + times / sqrt(size)
+    return counts
 
-    def saturated(term: str) -> float:
-        around = term in context or term in product
-        count = body.count(term) / dilution + HEADING * (term in heading) + around
-        return count / (count + K1)
 
-    return sum(max(worth * saturated(term) for term, worth in ways) for ways in question)
+def _as_page(group: list[Mentions], size: int) -> dict[str, float]:
+    """The same in passages that share a page, to which a section's heading is only text."""
+    counts: dict[str, float] = defaultdict(float)
+    dilution = _dilution(size / USUAL_PAGE)
+    for found in group:
+        for term, (times, in_heading, _) in found.items():
+            counts[term] += (times + in_heading) / dilution
+    for term in {term for found in group for term in found if found[term].in_context}:
+        counts[term] += 1
+    return counts
+
+
+def _bm25(question: list[Ways], counts: dict[str, float]) -> float:
+    """Each want counts once, by whichever of its terms does best."""
+    return sum(
+        max(ways[term] * counts[term] / (counts[term] + K1) for term in met)
+        for ways in question
+        if (met := ways.keys() & counts.keys())
+    )
 
 
 def _definition(own: Ways, heading: str) -> float:
-    named = [(term, worth) for term, worth in own if term in heading]
-    of_question = sum(worth for _, worth in named)
-    if any("_" in term for term, _ in named):
+    named = [term for term in own if term in heading]
+    of_question = sum(own[term] for term in named)
+    if any("_" in term for term in named):
         return of_question  # A heading that names a flag or a qualified name is its entry.
     size = max(heading.count(" ") - 1, 1)
-    return of_question * sum(heading.count(term) for term, _ in named) / size
+    return of_question * sum(map(heading.count, named)) / size

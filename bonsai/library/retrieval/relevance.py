@@ -8,7 +8,7 @@ from bonsai.library.retrieval.ranking import Hit, rank, shares
 from bonsai.markdown.terms import is_dotted
 from bonsai.store.passages import Candidate, Corpus
 
-LEAST_COVERAGE = 0.3
+LEAST_COVERAGE = 0.38
 WIDEST_GAP = 5.0
 """Below the best score."""
 SETTLED_GAP = 3.0
