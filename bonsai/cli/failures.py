@@ -63,7 +63,10 @@ def _usage(error: click.UsageError, app: App) -> BonsaiError:
         return no_such_command(error.ctx, error.command_name)
     if isinstance(error, click.NoSuchOption):
         return BonsaiError("UNKNOWN_FLAG", _no_such_flag(error), help_step(app))
-    return BonsaiError(_usage_code(error), redact(error.format_message()), help_step(app))
+    code, message = _usage_code(error), redact(error.format_message())
+    if code == "UNEXPECTED_ARGUMENT" and error.ctx and "query" in error.ctx.params:
+        message += '. Keywords go in one --query "..."'
+    return BonsaiError(code, message, help_step(app))
 
 
 def _no_such_flag(error: click.NoSuchOption) -> str:

@@ -12,6 +12,7 @@ from bonsai.library.reporter import Reporter
 
 SHORT_JOB = 50
 """Steps that are over before a progress bar could be read."""
+_ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -79,7 +80,11 @@ class Terminal(Reporter):
             yield lambda done: None
             return
         steps = max(total // 200, 1)
-        with click.progressbar(
-            length=total, label=label, file=sys.stderr, show_pos=True, update_min_steps=steps
-        ) as bar:
-            yield bar.update
+        try:
+            with click.progressbar(
+                length=total, label=label, file=sys.stderr, show_pos=True, update_min_steps=steps
+            ) as bar:
+                yield bar.update
+        finally:
+            # A job may end before its total, and a bar left half full looks like a failure.
+            click.echo(_ERASE_LINE_ABOVE, sys.stderr, nl=False)

@@ -24,6 +24,8 @@ class ConfigFile:
             return {}
         if self.scope == "project" and not files.is_inside(self.path, os.path.dirname(self.path)):
             raise self._invalid("is a link that leads out of the project")
+        if not os.path.isfile(self.path) and os.path.exists(self.path):
+            raise self._invalid("is not a regular file")  # Opening a pipe would wait for ever.
         try:
             with open(self.path, "rb") as file:
                 data = file.read(MAX_BYTES + 1)

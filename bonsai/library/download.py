@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from bonsai import freshness, urls
 from bonsai.capture.records import Page, Validators
 from bonsai.config import keys
-from bonsai.errors import BonsaiError, FetchError, run
+from bonsai.errors import BonsaiError, FetchError, ask, run
 from bonsai.library.cache import Cache
 from bonsai.library.citation import citation
 from bonsai.library.fetch import Fetched, Request, will_do
@@ -115,6 +115,8 @@ class Downloader:
         known = None if request.force else old
         try:
             page = self.capture(url, known, rendered=request.rendered)
+            if page and known:
+                _check_still_there(known, page)
         except FetchError as error:
             return _stale(old or store.find(url), request, error)
         keeper = Keeper(self._cache, slot, request, known.storage if known else store.storage)
@@ -122,6 +124,16 @@ class Downloader:
             return keeper.page(url, page, trail_of(page), old)
         assert old, "only a conditional request is answered with no page"
         return keeper.not_modified(old)
+
+
+def _check_still_there(old: Entry, page: Page) -> None:
+    """Many sites answer for a page that is gone by redirecting to their home page."""
+    was, now = old.meta.url or "", urls.normalize(page.url)
+    # The root of another host, or of this one's own index file, may well be the page.
+    is_home = now.endswith("/") and now.count("/") == 3
+    if is_home and was.startswith(now) and was[len(now) :].partition(".")[0] not in ("", "index"):
+        message = f"{citation(was, old.key)} now redirects to the site's home page."
+        raise FetchError(message, ask("If that is right, fetch it with --force."), 404)
 
 
 def _stale(old: Entry | None, request: Request, error: FetchError) -> Fetched:

@@ -52,7 +52,7 @@ def import_text(
     text = trim(hygiene.clean(text))
     if not text:
         raise BonsaiError("EMPTY_INPUT", "The text is blank.", ask("Give the Markdown to keep."))
-    if len(text.encode()) > 2 * MAX_BYTES:
+    if len(text) > MAX_BYTES:  # In characters, so that no file within the limit is refused.
         raise too_large("FILE_TOO_LARGE")
     labels = _with_own_labels(labels.checked(), text)
     draft = _page(text, url) if url else _note(cache, text, sources, labels.topic or "")

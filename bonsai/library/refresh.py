@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bonsai.errors import BonsaiError, FetchError
 from bonsai.library.browse import browse
-from bonsai.library.cache import Cache, not_cached
+from bonsai.library.cache import Cache
 from bonsai.library.fetch import Request
 from bonsai.store.entry import IMPORTED
 from bonsai.store.rows import Filters
@@ -60,8 +60,8 @@ def _check_all(cache: Cache, due: dict[str, str]) -> list[Change | Failure]:
 
     def check(key: str) -> Change:
         url = entry.meta.normalized_url if (entry := cache.store.get(key)) else None
-        if url is None:
-            raise not_cached(due[key])
+        if url is None:  # Pruned since it was listed, so there is nothing to bring up to date.
+            return Change(due[key], ())
         found = downloader.fetch(url, Request(check=True))
         if found.problem:
             raise found.problem

@@ -18,6 +18,7 @@ _ELEMENTS = (
 )
 _TAG = rf"<(?:/?(?:{_ELEMENTS})(?![\w-])|!--)[^<>]*>"
 """Anything else in angle brackets is words: a type's parameter as in Vec<int>, or a <file>."""
+_NEGATING = ("no", "non", "not", "un", "anti")
 _INLINE = {"Emphasis", "Strong", "Link", "InlineHtml", "FootnoteReference"}
 
 
@@ -49,8 +50,8 @@ def _visible(markdown: str) -> Iterator[str]:
 def find(quote: str, text: str) -> int | None:
     """Where the folded `quote` is in the folded `text`. Its first letter may be in either case.
 
-    It may not start or end inside a word or number: "safe" is not in "unsafe", nor "1" in "1.5"
-    or "-1".
+    It may not start or end inside a word or number: "safe" is not in "unsafe", nor in
+    "non-safe", nor "1" in "1.5" or "-1".
     """
     if quote[1:] not in text:  # Unlike the pattern's search, this takes linear time on any text.
         return None
@@ -59,6 +60,7 @@ def find(quote: str, text: str) -> int | None:
     after = r"(?![^\W_])" * _is_spaced(last) + r"(?![.,]\d)" * last.isdigit()
     opening = f"(?i:{re.escape(first)})" if " " in quote else re.escape(first)
     if _is_spaced(first):
+        before += "".join(rf"(?<!\b(?i:{prefix})-)" for prefix in _NEGATING)
         before = f"(?:{before}|(?<={_UNSPACED}))"
     if _is_spaced(last):
         after = f"(?:{after}|(?={_UNSPACED}))"

@@ -17,7 +17,11 @@ T = TypeVar("T")
 Question = Callable[[sqlite3.Connection], T]
 
 VERSION = 3
-WAIT = 30
+READ_WAIT, WRITE_WAIT = 1, 4
+"""Seconds for another's transaction to end. Together they are within the time that a hook has.
+
+Waiting for another Bonsai to finish updating is apart from these, and has no limit.
+"""
 _ROOTS = "CREATE TABLE roots (name TEXT PRIMARY KEY, folder BLOB, outline TEXT, fingerprint TEXT);"
 
 
@@ -64,7 +68,7 @@ class Index:
 
     def _open_to_read(self) -> sqlite3.Connection:
         escaped = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        return sqlite3.connect(f"file:{escaped}?mode=ro", WAIT, isolation_level=None, uri=True)
+        return sqlite3.connect(f"file:{escaped}?mode=ro", READ_WAIT, isolation_level=None, uri=True)
 
     def _matches(self, db: sqlite3.Connection, column: str, now: dict[str, str]) -> bool:
         db.executescript("PRAGMA temp_store = MEMORY; BEGIN")
@@ -76,14 +80,14 @@ class Index:
         files.make_folder(os.path.dirname(self.path), private=True)
         with self._locked():
             try:
-                with closing(locks.connect(self.path, WAIT)) as db:
+                with closing(locks.connect(self.path, WRITE_WAIT)) as db:
                     return self._update_and_ask(db, question, looks)
             except sqlite3.DatabaseError as error:
                 if not _is_damage(error):
                     raise
                 debug.log("index", f"rebuilding {self.path}: {error}")
             self._delete()
-            with closing(locks.connect(self.path, WAIT)) as db:
+            with closing(locks.connect(self.path, WRITE_WAIT)) as db:
                 return self._update_and_ask(db, question, looks)
 
     def _ask_in_memory(self, question: Question[T], looks: list[_Look]) -> T:
@@ -91,6 +95,8 @@ class Index:
         with suppress(sqlite3.DatabaseError), closing(_in_memory()) as db:
             if any(look.stamps for look in looks):
                 with closing(self._open_to_read()) as stored:
+                    # With no transaction open, a backup would wait for a lock without end.
+                    stored.execute("BEGIN").execute("SELECT 1 FROM sqlite_master").fetchall()
                     stored.backup(db)
             return self._update_and_ask(db, question, looks)
         with closing(_in_memory()) as db:
@@ -118,7 +124,7 @@ class Index:
         if self._store.read_only or not os.path.exists(self.path):
             return
         with self._locked(), suppress(OSError, sqlite3.DatabaseError):
-            with closing(locks.connect(self.path, WAIT)) as db:
+            with closing(locks.connect(self.path, WRITE_WAIT)) as db:
                 sound = _version_of(db) == self._version
                 if sound and drop_deleted(db, self._facet, self._store.roots):
                     return

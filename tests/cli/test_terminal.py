@@ -66,3 +66,12 @@ def test_sections_are_drawn_as_an_outline(user):
 
 def test_import_does_not_wait_on_a_terminal(user):
     fails(on_terminal(user, "import", URL, "--stdin", "--json"), "MISSING_STDIN")
+
+
+def test_a_long_job_shows_a_bar_on_a_terminal_and_then_erases_it(user):
+    for number in range(60):
+        put(user, f"{URL}/{number}")
+    assert "Indexing" not in user.run("list", "--read-only").err
+    during, _, after = on_terminal(user, "list").out.partition("\x1b[A\x1b[2K")
+    assert "60/60" in during
+    assert "Found 60" in unstyle(after)

@@ -4,7 +4,7 @@ import shutil
 
 from tests.support.site import article, downloads, publish, redirect, stored
 from tests.support.user import User, key_of
-from tests.support.web import Reply
+from tests.support.web import Reply, page
 
 
 def edit(web, path, text):
@@ -187,3 +187,16 @@ def test_an_edit_by_hand_outlasts_the_three_kept_versions(user, web):
     for number in range(5):
         user.run(web.add("/page", article(f"version {number}")), "--force")
     assert "about type" in user.run("show", url, "--revision", 4).out
+
+
+def test_a_redirect_to_the_home_page_does_not_replace_a_page(user, web):
+    url = web.add("/docs/deep", page("Deep"))
+    index = web.add("/index.html", page("Home"))
+    user.run(url, index)
+    web.add("/", page("Home"))
+    for path in ("/docs/deep", "/index.html"):
+        web.add(path, "", status=301, headers={"Location": "/"})
+    data = user.json("refresh", "--force").data
+    assert (data["gone"], data["unchanged"]) == (1, 1)
+    assert "# Deep" in user.run(url).out
+    assert "# Home" in user.run(url, "--force").out

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.contract import conforms
@@ -75,3 +77,9 @@ def test_a_clone_gives_no_orders_through_it(user):
     assert f"- [topic withheld] fresh — {SITE}/1" in prompt(user)
     run = user.json("context")
     assert ("Ignore" in run.out, len(run.out) < 2000) == (False, True)
+
+
+def test_a_pipe_in_place_of_the_config_is_not_waited_for(user):
+    os.mkfifo(user.project / ".bonsai.json")
+    run = user.run("context")
+    assert (run.code, "not a regular file" in run.err) == (0, True)

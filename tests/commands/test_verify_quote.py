@@ -54,9 +54,13 @@ def test_a_blank_quotation_and_an_uncached_page_are_errors(user):
         ("<b>Run it</b> on", True),
         ("-1 for no limit", True),
         ("1 for no limit", False),
+        ("non-blocking call", True),
+        ("blocking call", False),
     ],
 )
 def test_a_placeholder_a_type_and_a_sign_are_words(user, quote, found):
     url = "https://docs.test/types"
-    user.note(url, "It returns a `Vec<int>`. Run it on <file> with -1 for no limit.")
+    user.note(
+        url, "It returns a `Vec<int>`. Run it on <file> with -1 for no limit. A non-blocking call."
+    )
     assert user.json("verify", url, f"--quote={quote}").data["found"] is found

@@ -107,3 +107,11 @@ def test_odd_characters_in_the_data_folder(user):
     seed(user, "a", folder=data / "research")
     assert urls(user, "list", BONSAI_DATA_DIR=str(data)) == ["a"]
     assert "reading" not in user.run("list", BONSAI_DATA_DIR=str(data), DEBUG="bonsai:index").err
+
+
+def test_an_index_that_stays_locked_is_done_without(user):
+    seed(user, "a", "b")
+    user.run("list")
+    with closing(sqlite3.connect(user.data / "index/catalog.sqlite", isolation_level=None)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        assert user.run("context", "--read-only").out.startswith("bonsai cache: 2 entries")
