@@ -91,6 +91,8 @@ def flattened(blocks: list[Block]) -> list[Block]:
     pending = blocks[::-1]
     while pending:
         found.append(block := pending.pop())
+        if isinstance(block, Paragraph):
+            continue
         if isinstance(block, Quote):
             pending += block.blocks[::-1]
         elif isinstance(block, Items):

@@ -31,6 +31,7 @@ _DOCUMENTATION = "pre,dl,code,tt,th,body>p,body>h1,body>h2,a[name]"
 _COMMENTS = "article~:is(#comments,.comments,.comments-area):has(.comment>*)"
 _STYLED_TITLES = ":is(div,p):is([class$=title],.caption)"
 _SENTENCE = 30
+_FOOTER_SIZE = 500
 
 
 def find(body: Node, site: Generator, title: str) -> Node:
@@ -44,12 +45,21 @@ def _by_structure(body: Node, site: Generator) -> Node:
     for thread in body.css(_COMMENTS):
         remove(thread)
     landmark = _landmark(body)
-    if landmark is not None and _weight(landmark) * 4 >= _weight(body) and size_of(landmark):
+    if landmark is not None and size_of(landmark) and not _is_misplaced(landmark, body):
         return _narrowed(landmark, _ARTICLES, 0.95)
     root = _narrowed(body, _NAMED, 0.85)
     if root.mem_id != body.mem_id or site.engine or holds(body, _DOCUMENTATION):
         return root
     return _article(body) or body
+
+
+def _is_misplaced(landmark: Node, body: Node) -> bool:
+    """The text is elsewhere. A footer that outweighs an index or a stub does not show that."""
+    inside, whole = _weight(landmark), _weight(body)
+    if inside * 4 >= whole:
+        return False
+    has_code_outside = len(body.css("pre")) > len(landmark.css("pre"))
+    return has_code_outside or whole - inside > _FOOTER_SIZE or not holds(landmark, "h1,p")
 
 
 def _landmark(body: Node) -> Node | None:
@@ -147,7 +157,7 @@ def _adopt_title(root: Node, body: Node, title: str) -> None:
 
 
 def _repeats(title: str, node: Node) -> bool:
-    name = text_of(node)
+    name = " ".join(node.text(deep=False).split()) or text_of(node)
     return title.endswith(name) and len(name) * 2 > len(title) and not holds(node, HEADINGS)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -9,6 +10,7 @@ __all__ = ["Node"]
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 HEADINGS = "h1,h2,h3,h4,h5,h6"
+_FEW = 30
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_+")
 
 
@@ -33,6 +35,11 @@ def link_share(node: Node) -> float:
 def holds(node: Node, selector: str) -> bool:
     """Whether the node or anything in it matches."""
     return node.css_first(selector) is not None
+
+
+def is_small(node: Node) -> bool:
+    """Whether it has so few elements that each of them can afford to read all of it."""
+    return next(islice(node.traverse(), _FEW, None), None) is None
 
 
 def elements(node: Node) -> list[Node]:

@@ -59,7 +59,7 @@ GENERATORS = (
         "doxygen",
         engine=_STATIC,
         chrome="#top,#side-nav,#nav-path,#MSearchSelectWindow,#MSearchResultsWindow,.ttc,"
-        ".header .summary,address.footer",
+        ".header .summary,.ingroups,address.footer",
     ),
     Generator(
         "",

@@ -47,11 +47,26 @@ def test_a_short_further_section_is_kept(tag):
         "<p>Read this.</p><ul><li><a href=/a>Kept</a></ul><h1>Usage</h1><pre>run</pre>",
         "<h1>Workers</h1><pre>run</pre><h2>Licence</h2><p>Copyright 2024 Kept</p>",
         f"<ul>{MENU * 2}<li><a href=/a>Kept</a></ul><h3>Notes</h3><pre>run</pre>",
+        "<p><a href=/a>Kept here</a>.</p><h2>Fields</h2><pre>run</pre>",
+        f"<main><h1>Kept</h1><ul>{MENU}</ul></main><div><h2>About</h2><p>{TEXT}</p></div>",
+        f"<div class=leftmenu><p>Kept: {TEXT * 3}</p><ul>{MENU * 2}</ul></div>"
+        f"<pre>{TEXT * 4}</pre>",
     ],
-    ids=["links after prose", "licence", "index"],
+    ids=["links after prose", "licence", "index", "summary", "main of links", "named for menu"],
 )
 def test_text_at_the_edge_of_a_page_is_kept(body):
     assert "Kept" in read(body).page.markdown
+
+
+def test_a_footer_does_not_outweigh_a_short_main():
+    body = f"<main><p>Moved.</p></main><div><p>{TEXT}</p></div>"
+    assert read(body).page.markdown == "Moved."
+
+
+def test_a_title_that_is_not_a_heading_becomes_one():
+    title = "<div class=title>Workers<div class=ingroups><a href=/g>Core</a></div></div>"
+    head = "<title>Q: Workers</title><meta name=generator content='Doxygen 1.9'>"
+    assert read(f"{title}{PROSE}", head).page.markdown.startswith(f"# Workers\n\n{TEXT}")
 
 
 def test_code_outside_a_likely_container_is_kept():

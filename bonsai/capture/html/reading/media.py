@@ -3,7 +3,16 @@
 import re
 
 from bonsai.capture.html.blocks import Run
-from bonsai.capture.html.dom import Node, ancestors, attribute, class_of, neighbour, text_of, words
+from bonsai.capture.html.dom import (
+    Node,
+    ancestors,
+    attribute,
+    class_of,
+    is_small,
+    neighbour,
+    text_of,
+    words,
+)
 from bonsai.capture.html.links import Links
 
 TAGS = ("img", "svg", "video", "audio", "iframe", "object", "embed", "input")
@@ -66,7 +75,7 @@ def _source(node: Node, links: Links) -> str:
 def _icon(node: Node) -> Run | None:
     """An icon that is all that a cell says, such as a tick. Any other is decoration."""
     cell = next((parent for parent in ancestors(node) if parent.tag == "td"), None)
-    if cell is None or text_of(cell) != text_of(node):
+    if cell is None or not is_small(cell) or text_of(cell) != text_of(node):
         return None
     name = class_of(node)
     sign = "✓" if _TICK.search(name) else "✗" if _CROSS.search(name) else ""

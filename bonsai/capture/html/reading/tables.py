@@ -65,6 +65,10 @@ def _grid(rows: list[list[Node]], reader: "Reader") -> list[Row]:
         for node in row:
             while left in grid[top]:
                 left += 1
+            if not node.attributes:
+                grid[top][left] = reader.inside(node)
+                reader.cells += 1
+                continue
             width = min(number(node, "colspan", 1) or 1, _MAX_COLSPAN)
             spanned = grid[top : top + (number(node, "rowspan", 1) or len(rows))]
             reader.cells += width * len(spanned)

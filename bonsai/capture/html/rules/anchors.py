@@ -70,19 +70,19 @@ def _is_toggle(link: Node, heading: Node) -> bool:
 
 def take_anchor(title: Node) -> str:
     """The id of a heading or term. Its permalink, which names it best, is removed."""
-    names = [title.id or ""]
+    names, whole = [title.id or ""], text_of(title)
     for inner in title.css("a,[id]"):
         name = inner.id or attribute(inner, "name")
         names.append("" if "indexterm" in attribute(inner, "class") else name)
-        if inner.tag == "a" and "#" in attribute(inner, "href") and _is_permalink(inner, title):
+        if inner.tag == "a" and "#" in attribute(inner, "href") and _is_permalink(inner, whole):
             names.insert(0, unquote(attribute(inner, "href").partition("#")[2]))
             remove(inner)
     return next((name for name in names if name), "")
 
 
-def _is_permalink(link: Node, title: Node) -> bool:
+def _is_permalink(link: Node, title: str) -> bool:
     text = text_of(link)
-    if text == text_of(title):
+    if text == title:
         return False
     is_named = _PERMALINK_CLASS.search(class_of(link))
     return bool(_SYMBOL.fullmatch(text) or (is_named and _LABEL.fullmatch(text)))

@@ -15,6 +15,7 @@ from bonsai.capture.html.dom import (
     holds,
     is_in_sentence,
     is_inside,
+    is_small,
     link_share,
     neighbour,
     remove,
@@ -88,15 +89,24 @@ def drop(root: Node, classes: Classes, links: Links) -> None:
     if root.tag == "body":
         unwanted += filter(_is_banner, root.css("header,#header,body>.header"))
     size = len(root.text())
-    most = max(size * 0.9, size - _BRIEF)
     titles = root.css("h1")
     has_one_title = len(titles) == 1 and not holds(titles[0], "a[href]:not([href^='#'])")
     for node in unwanted:
-        is_page = node.mem_id == root.mem_id or len(node.text()) > most
+        is_page = node.mem_id == root.mem_id or _is_page(node, size)
         if not is_page and not (node.is_element_node and holds(node, "pre")):
             if has_one_title and is_inside(titles[0], node):
                 node.insert_before(titles[0], move=True)
             remove(node)
+
+
+def _is_page(node: Node, page_size: int) -> bool:
+    """A wrapper can be named for the menu that it makes room for."""
+    size = len(node.text())
+    if size > max(page_size * 0.9, page_size - _BRIEF):
+        return True
+    if size < page_size / 2 or node.tag != "div":
+        return False
+    return holds(node, "main,[role=main]") or any(size_of(p) > _BRIEF / 2 for p in node.css("p"))
 
 
 def _language_switchers(root: Node) -> list[Node]:
@@ -120,13 +130,14 @@ def _is_control(node: Node) -> bool:
     if node.tag == "a":
         return not any(map(str.isalnum, node.text()))
     parent = node.parent
-    is_title = (
-        parent is not None and parent.tag in HEADING_TAGS and size_of(parent) == size_of(node)
-    )
-    is_title = is_title or (parent is not None and parent.tag in ("td", "th", "dt"))
+    is_title = parent is not None and (parent.tag in ("td", "th", "dt") or _fills(node, parent))
     opens_text = "aria-expanded" in node.attrs and "aria-haspopup" not in node.attrs
     is_tab = attribute(node, "role") == "tab" and attribute(node, "aria-selected") == "true"
     return not (is_title or opens_text or is_tab or is_in_sentence(node) or holds(node, "code,h3"))
+
+
+def _fills(button: Node, parent: Node) -> bool:
+    return parent.tag in HEADING_TAGS and is_small(parent) and size_of(parent) == size_of(button)
 
 
 def _is_landmark(node: Node) -> bool:
@@ -141,7 +152,7 @@ def _is_landmark(node: Node) -> bool:
 def _is_mostly_links(node: Node) -> bool:
     if is_in_sentence(node) or node.tag in ("span", "code", "strong", "li", "td"):
         return False
-    if _NOTE.search(class_of(node)):
+    if _NOTE.search(class_of(node)) or holds(node, "aside>.sidebar-title"):
         return False  # It may well be no more than an address.
     if "sidebar" in class_of(node) and holds(node, "nav") and not holds(node, "p"):
         return True

@@ -11,6 +11,7 @@ from bonsai.capture.html.dom import (
     attribute,
     class_of,
     holds,
+    is_small,
     neighbour,
     remove,
     text_of,
@@ -114,6 +115,8 @@ def _speaks_for_cell(node: Node) -> bool:
         return False
     cell = next((parent for parent in islice(ancestors(node), 3) if parent.tag == "td"), None)
     if cell is None or not ("aria-hidden" in node.attrs or _FOR_LISTENERS.search(class_of(node))):
+        return False
+    if not is_small(cell):
         return False
     whole, own = text_of(cell), text_of(node)
     rest = whole.replace(own, "", 1)

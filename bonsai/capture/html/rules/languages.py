@@ -41,7 +41,7 @@ def of(listing: Node) -> str:
 def declared_on(node: Node) -> str:
     found = node.attributes
     for key in _ATTRIBUTES:
-        if match := re.match(_NAME, (found.get(key) or "").lower()):
+        if key in found and (match := re.match(_NAME, (found[key] or "").lower())):
             return match[1]
     match = _PREFIXED.search((found.get("class") or "").lower())
     return match[1] if match else ""

@@ -96,9 +96,11 @@ def _header(above: list[Node], title: Node) -> Iterator[Node]:
         # Above a lesser heading, a long list of links may be the page: an index with notes.
         may_be_page = title.tag != "h1" and node.tag != "div" and size_of(node) > _BRIEF
         is_banner = node.tag == "header" and title.tag == "h1" and size_of(node) < _SENTENCE
-        if is_banner or (_is_links(node) and not may_be_page):
+        is_sentence = text_of(node).endswith((".", ":", "。"))
+        is_prose = node.tag == "p" and is_sentence
+        if is_banner or (_is_links(node) and not may_be_page and not is_prose):
             yield node
-        elif size_of(node) > _SENTENCE or text_of(node).endswith((".", ":", "。")):
+        elif is_sentence or size_of(node) > _SENTENCE:
             return
 
 

@@ -28,7 +28,20 @@ def _address(url: str) -> str:
     return url if _BALANCED.fullmatch(url) else f"<{url}>"
 
 
-class Line:
+def line_html(runs: list[Run], place: Place, verbatim: Verbatim) -> str:
+    # Most cells and items are one plain run, which needs none of the work below.
+    if len(runs) == 1 and runs[0].kind == "text" and not (runs[0].mark or runs[0].href):
+        text = " ".join(runs[0].text.split())
+        if not text or _is_plain(text):
+            return text
+    return _Line(runs, place, verbatim).html()
+
+
+def _is_plain(text: str) -> bool:
+    return not (text[0] in _TOUCHY_START or _TOUCHY.search(text) or TOKEN_START in text)
+
+
+class _Line:
     def __init__(self, runs: list[Run], place: Place, verbatim: Verbatim) -> None:
         self._runs = [_END, *tidied(runs), _END]
         self._place = place
@@ -61,7 +74,7 @@ class Line:
     def _run(self, at: int, stray_bracket: bool) -> str:
         kind, text, _, _, source = self._runs[at]
         if kind == "text":
-            if not (text[0] in _TOUCHY_START or _TOUCHY.search(text) or TOKEN_START in text):
+            if _is_plain(text):
                 return text
             text = self._escaped(at)
             return self._keep(escapes.escape_brackets(text) if stray_bracket else text)

@@ -19,7 +19,7 @@ from bonsai.capture.html.blocks import (
     plain,
 )
 from bonsai.capture.html.writing.escapes import backticks
-from bonsai.capture.html.writing.inline import Line
+from bonsai.capture.html.writing.inline import line_html
 from bonsai.capture.html.writing.verbatim import Verbatim
 from bonsai.capture.records import Converter
 from bonsai.markdown import anchors
@@ -56,7 +56,7 @@ class _Writer:
     def _block(self, block: Block) -> str:
         match block:
             case Paragraph():
-                return f"<p>{Line(block.runs, 'paragraph', self.verbatim).html()}</p>"
+                return f"<p>{line_html(block.runs, 'paragraph', self.verbatim)}</p>"
             case Heading():
                 return self._heading(block)
             case Code(text, language):
@@ -90,7 +90,7 @@ class _Writer:
             self._slugs[heading.anchor] != 1 or heading.anchor != _slug(heading)
         ):
             runs += [Run("text", " "), Run("markdown", anchor_tag(heading.anchor))]
-        return f"<h{heading.level}>{Line(runs, 'heading', self.verbatim).html()}</h{heading.level}>"
+        return f"<h{heading.level}>{line_html(runs, 'heading', self.verbatim)}</h{heading.level}>"
 
     def _item(self, blocks: list[Block]) -> str:
         """An item that is one line, or one line and a sub-list, keeps its list tight."""
@@ -99,11 +99,11 @@ class _Writer:
             len(others) == 1 and isinstance(others[0], Items) and others[0].start in (None, 1)
         )
         if isinstance(first, Paragraph) and is_tight:
-            return Line(first.runs, "paragraph", self.verbatim).html() + self.blocks(others)
+            return line_html(first.runs, "paragraph", self.verbatim) + self.blocks(others)
         return self._apart(self.blocks(blocks))
 
     def _row(self, cells: list[list[Block]], tag: str) -> str:
-        lines = (Line(_cell_runs(c), "cell", self.verbatim).html() if c else "" for c in cells)
+        lines = (line_html(_cell_runs(c), "cell", self.verbatim) if c else "" for c in cells)
         return f"<tr>{''.join([f'<{tag}>{line}</{tag}>' for line in lines])}</tr>"
 
 
