@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bonsai.library import Library
     from bonsai.library.cache import Cache
     from bonsai.library.reporter import Reporter
+    from bonsai.store.scan import Looker
 
 READ_ONLY_VARIABLES = ("BONSAI_READ_ONLY", "BONSAI_PLAN_MODE")
 
@@ -37,12 +38,19 @@ class App:
         """Settings given as flags, by config key."""
         self.command = "bonsai"
         """The envelope's name for what is running."""
+        self._look: Looker | None = None
 
     def anew(self, reporter: Reporter) -> App:
         """An app for one request to a long-lived command: it reads the settings again."""
         app = App(read_only=self.read_only, reporter=reporter)
-        app.plugins = self.plugins
+        app.plugins, app._look = self.plugins, self._watching
         return app
+
+    @cached_property
+    def _watching(self) -> Looker:
+        from bonsai.store.watch import looker
+
+        return looker()
 
     def warn(self, message: str) -> None:
         self.reporter.warn(message)
@@ -64,7 +72,7 @@ class App:
         """For the core's commands. Plugins use `library`."""
         from bonsai.library.cache import Cache
 
-        return Cache(self.config, self.plugins, self.reporter)
+        return Cache(self.config, self.plugins, self.reporter, self._look)
 
     @cached_property
     def library(self) -> Library:

@@ -10,6 +10,7 @@ from bonsai.errors import BonsaiError, run
 from bonsai.library.reporter import Reporter
 from bonsai.secrets import redact
 from bonsai.store.entry import AS_GIVEN, Entry, Format
+from bonsai.store.scan import Looker
 from bonsai.store.store import Store
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ T = TypeVar("T")
 
 
 class Cache:
-    def __init__(self, config: Config, plugins: Plugins, reporter: Reporter) -> None:
+    def __init__(
+        self, config: Config, plugins: Plugins, reporter: Reporter, look: Looker | None
+    ) -> None:
         self.plugins = plugins
         self.config = config
         self.reporter = reporter
@@ -31,6 +34,7 @@ class Cache:
             config[keys.STORAGE],
             read_only=config.read_only,
             warn=reporter.warn,
+            look=look,
         )
 
     def ask(self, facet: "Facet", question: "Question[T]", *, quick: bool = False) -> T:

@@ -22,7 +22,8 @@ def page(text: str, tokens: int | None, offset: int, again: Sequence[str]) -> Re
     offset += len(piece.text)
     omitted = _more(text[offset:])
     footer = budget.footer(omitted, again, offset, room, within=widest)
-    return Reading(f"{piece.framed}\n\n{footer}", budget.continuation(again, offset), omitted)
+    command = budget.continuation(again, offset)
+    return Reading(f"{piece.framed}\n\n{footer}", command, omitted, next_offset=offset)
 
 
 def _more(text: str) -> str:

@@ -25,3 +25,5 @@ class Reading(NamedTuple):
     """What was left out, in words."""
     anchors: tuple[str, ...] = ()
     """The sections that were asked for or found, best first."""
+    next_offset: int | None = None
+    """The offset that `next_command` continues from."""

@@ -4,12 +4,11 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, suppress
-from functools import cached_property
 from typing import TypeVar
 
 from bonsai import debug, files
-from bonsai.store import locks, rows, scan
-from bonsai.store.root import Root
+from bonsai.store import locks, rows
+from bonsai.store.scan import Look
 from bonsai.store.store import Store
 from bonsai.store.sync import Facet, Progress, drop_deleted, drop_vanished, sync
 
@@ -23,22 +22,6 @@ READ_WAIT, WRITE_WAIT = 1, 4
 Waiting for another Bonsai to finish updating is apart from these, and has no limit.
 """
 _ROOTS = "CREATE TABLE roots (name TEXT PRIMARY KEY, folder BLOB, outline TEXT, fingerprint TEXT);"
-
-
-class _Look:
-    """The state of one cache folder at one moment."""
-
-    def __init__(self, root: Root) -> None:
-        self.root = root
-        self.outline = scan.outline(root)
-
-    @cached_property
-    def stamps(self) -> dict[str, int]:
-        return scan.stamps(self.root)
-
-    @property
-    def fingerprint(self) -> str:
-        return scan.fingerprint(self.stamps)
 
 
 class Index:
@@ -55,7 +38,7 @@ class Index:
         The view `visible` holds the rows of `entries` that a read would serve. `question` may be
         run again, so it must only read. `quick` skips the look for files edited in place.
         """
-        looks = [_Look(root) for root in self._store.roots]
+        looks = [self._store.look(root) for root in self._store.roots]
         column = "outline" if quick else "fingerprint"
         now = {look.root.name: getattr(look, column) for look in looks}
         with suppress(sqlite3.DatabaseError), closing(self._open_to_read()) as db:
@@ -76,7 +59,7 @@ class Index:
             return False
         return now.items() <= dict(db.execute(f"SELECT name, {column} FROM roots")).items()
 
-    def _ask_on_disk(self, question: Question[T], looks: list[_Look]) -> T:
+    def _ask_on_disk(self, question: Question[T], looks: list[Look]) -> T:
         files.make_folder(os.path.dirname(self.path), private=True)
         with self._locked():
             try:
@@ -90,7 +73,7 @@ class Index:
             with closing(locks.connect(self.path, WRITE_WAIT)) as db:
                 return self._update_and_ask(db, question, looks)
 
-    def _ask_in_memory(self, question: Question[T], looks: list[_Look]) -> T:
+    def _ask_in_memory(self, question: Question[T], looks: list[Look]) -> T:
         """Update a copy that is thrown away, for when nothing may or can be written."""
         with suppress(sqlite3.DatabaseError), closing(_in_memory()) as db:
             if any(look.stamps for look in looks):
@@ -135,7 +118,7 @@ class Index:
             files.remove(path)
 
     def _update_and_ask(
-        self, db: sqlite3.Connection, question: Question[T], looks: list[_Look]
+        self, db: sqlite3.Connection, question: Question[T], looks: list[Look]
     ) -> T:
         version = _version_of(db)
         if version == 0:

@@ -1,7 +1,9 @@
 """A look at which files a cache holds, cheap enough to take before every answer."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from hashlib import sha256
 from operator import attrgetter
 
@@ -9,6 +11,28 @@ from bonsai.store.root import Root
 
 KEY_LENGTH = 64
 _IDENTITY = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+
+
+class Look:
+    """The state of one cache folder. Its files are looked at when first asked about."""
+
+    def __init__(self, root: Root) -> None:
+        self.root = root
+        folders = map(os.stat, filter(os.path.isdir, (root.folder, root.kept("checks"))))
+        self.outline = str([(folder.st_ino, folder.st_mtime_ns) for folder in folders])
+        """Changes when a file is added, replaced or removed, but not by an edit in place."""
+
+    @cached_property
+    def stamps(self) -> dict[str, int]:
+        return stamps(self.root)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        names = sha256(os.fsencode("/".join(self.stamps))).hexdigest()
+        return f"{names} {hash(tuple(self.stamps.values()))}"
+
+
+Looker = Callable[[Root], Look]
 
 
 def stamps(root: Root) -> dict[str, int]:
@@ -25,16 +49,6 @@ def stamp(root: Root, key: str) -> int | None:
     """What `stamps` would give now for one entry, or None if it has no file."""
     own = _stamp(root.path(key))
     return own and own ^ (_stamp(root.kept("checks", key)) or 0)
-
-
-def fingerprint(stamps: dict[str, int]) -> str:
-    return f"{sha256(os.fsencode('/'.join(stamps))).hexdigest()} {hash(tuple(stamps.values()))}"
-
-
-def outline(root: Root) -> str:
-    """Changes when a file is added, replaced or removed, but not when one is edited in place."""
-    folders = root.folder, root.kept("checks")
-    return str([os.stat(folder).st_mtime_ns for folder in folders if os.path.isdir(folder)])
 
 
 def _stamps(folder: str) -> dict[str, int]:

@@ -10,6 +10,7 @@ from bonsai.store.codec import Newer
 from bonsai.store.entry import Entry, Storage
 from bonsai.store.frontmatter import Damaged
 from bonsai.store.root import Root
+from bonsai.store.scan import Look, Looker
 
 if TYPE_CHECKING:
     from bonsai.store.trails import Trail
@@ -24,7 +25,9 @@ class Store:
         *,
         read_only: bool,
         warn: Callable[[str], None],
+        look: Looker | None = None,
     ) -> None:
+        self.look = look or Look
         self.data = data
         self.storage = storage
         self.read_only = read_only

@@ -64,7 +64,7 @@ def _pack(hits: list[Hit], request: Request, cite: Cite, room: int) -> Answer:
     omitted = _more(len(hits) - offset)
     footer = budget.footer(omitted, request.again, offset, room, within=widest)
     command = budget.continuation(request.again, offset)
-    return _answer(parts, Reading(f"{text}\n\n{footer}", command, omitted))
+    return _answer(parts, Reading(f"{text}\n\n{footer}", command, omitted, next_offset=offset))
 
 
 def _answer(parts: list[Part], reading: Reading) -> Answer:

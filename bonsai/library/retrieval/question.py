@@ -60,7 +60,7 @@ def all_terms(asked: list[Want]) -> list[str]:
     return list(dict.fromkeys(term for want in asked for term in want.ways))
 
 
-def _synonyms(chunks: list[str]) -> dict[str, list[str]]:
+def _synonyms(chunks: list[str]) -> dict[str, tuple[str, ...]]:
     """Only plain words have any. With the next word, one may mean something else: "turn off"."""
     words = [chunk.strip(_MARKS).lower() for chunk in chunks]
     found = {}
@@ -68,5 +68,5 @@ def _synonyms(chunks: list[str]) -> dict[str, list[str]]:
         if word.isalpha():
             phrase = stem(word + following)
             as_phrase = following and synonyms(phrase)
-            found[stem(word)] = [phrase, *as_phrase] if as_phrase else synonyms(stem(word))
+            found[stem(word)] = (phrase, *as_phrase) if as_phrase else synonyms(stem(word))
     return found

@@ -1,5 +1,7 @@
 """Words that a question and its answer may use for the same thing, in writing about software."""
 
+from functools import lru_cache
+
 from bonsai.markdown.terms import stem
 
 # One group to a line, or between bars. A phrase of two words is written as one.
@@ -59,8 +61,9 @@ color colour | license licence | behavior behaviour
 """
 
 
-def synonyms(term: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def synonyms(term: str) -> tuple[str, ...]:
     """The other terms of each group that has this one."""
     likely = (group for group in _GROUPS.replace("|", "\n").splitlines() if term[:4] in group)
     groups = ([*map(stem, group.split())] for group in likely)
-    return [*dict.fromkeys(s for group in groups if term in group for s in group if s != term)]
+    return tuple(dict.fromkeys(s for group in groups if term in group for s in group if s != term))

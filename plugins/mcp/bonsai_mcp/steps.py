@@ -34,8 +34,5 @@ def _as_fetch(words: list[str]) -> dict[str, str | bool] | None:
     return arguments
 
 
-def with_continuation(content: str, next_command: str | None) -> str:
-    if next_command is None:
-        return content
-    words = shlex.split(next_command)
-    return f"{content}\n[Or repeat this call with offset={words[words.index('--offset') + 1]}]"
+def with_continuation(content: str, offset: int | None) -> str:
+    return content if offset is None else f"{content}\n[Or repeat this call with offset={offset}]"

@@ -81,7 +81,7 @@ class Fetch(Tool):
             budget = self.budget or (QUERY_BUDGET if self.query else PAGE_BUDGET)
             part = Selection(self.query or None, section or None, self.outline, budget, self.offset)
             reading = app.library.read(entry, part, self.format)
-            return with_continuation(reading.content, reading.next_command)
+            return with_continuation(reading.content, reading.next_offset)
 
         anchor = unquote(self.url.partition("#")[2])
         if anchor and not (self.section or self.query or self.outline):
@@ -113,7 +113,7 @@ class Query(Filtered):
         reading, _, counts = app.library.query(
             self.question, self.filters, self.budget, self.offset
         )
-        text = with_continuation(reading.content, reading.next_command)
+        text = with_continuation(reading.content, reading.next_offset)
         return text if any(counts.values()) else f"{text}\n{_NOTHING}"
 
 

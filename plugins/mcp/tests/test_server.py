@@ -208,3 +208,21 @@ def test_it_exits_during_a_fetch(user, web, interrupted):
             server.kill()
     assert (server.returncode, err) == (-signal.SIGINT if interrupted else 0, b"")
     assert json.loads(out.splitlines()[0])["result"]["serverInfo"]["name"] == "bonsai"
+
+
+def test_a_running_server_sees_each_kind_of_change_to_the_files(user, agent):
+    def finds(word):
+        return f"About {word}" in agent.call("query", question=word)
+
+    assert not finds("kettles")
+    path = user.note("https://docs.test/page", "About kettles.")
+    assert finds("kettles")
+    assert finds("kettles")
+    path.write_text(path.read_text().replace("kettles", "teapots"))
+    assert (finds("kettles"), finds("teapots")) == (False, True)
+    user.data.rename(user.home / "old")
+    assert not finds("teapots")
+    path = user.note("https://docs.test/page", "About ladles.")
+    assert finds("ladles")
+    path.write_text(path.read_text().replace("ladles", "whisks"))
+    assert finds("whisks")
