@@ -10,6 +10,9 @@ MAX_DEPTH = 512
 """As deep as browsers let a page nest."""
 MAX_CELLS = 1_000_000
 """In all the tables of a page, once spans are filled in."""
+MAX_TAGS = 2_000_000
+MAX_LINK_GROWTH = 50_000_000
+"""The characters that making a page's links absolute may add. A long base would multiply it."""
 
 # The parser's time grows with tags times depth. Below this many tags it is quick at any depth.
 _FEW_TAGS = 2_000
@@ -42,8 +45,11 @@ _ENDED_BY_START_OF = {
 
 
 def check_source(html: str) -> None:
-    """Refuse nesting that would stall the parser, judging by the tags alone."""
-    if html.count("<") < _FEW_TAGS:
+    """Refuse what would stall the parser, judging by the tags alone."""
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise _refusal(f"it has more than {MAX_TAGS:,} tags")
+    if tags < _FEW_TAGS:
         return
     stack = [""]
     for match in _TAG.finditer(html):
@@ -85,6 +91,11 @@ def _is_deeper(root: Node, depth: int) -> bool:
 def check_cells(count: int) -> None:
     if count > MAX_CELLS:
         raise _refusal(f"its tables have more than {MAX_CELLS:,} cells")
+
+
+def check_links(growth: int) -> None:
+    if growth > MAX_LINK_GROWTH:
+        raise _refusal(f"its links grow by more than {MAX_LINK_GROWTH:,} characters when resolved")
 
 
 def _too_deep() -> FetchError:

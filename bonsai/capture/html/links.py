@@ -4,6 +4,8 @@ from urllib.parse import unquote
 
 from ada_url import join_url
 
+from bonsai.capture.html.limits import check_links
+
 _KEPT_SCHEMES = ("http:", "https:", "mailto:", "ftp:", "tel:")
 
 
@@ -14,12 +16,16 @@ class Links:
         self._page = url.partition("#")[0]
         self._base = _join(url, base) or url
         self._resolved: dict[str, str] = {}
+        self._growth = 0
 
     def absolute(self, reference: str) -> str:
         """The target, or "" for a script, inline data or a malformed address."""
         if reference not in self._resolved:
             self._resolved[reference] = _join(self._base, reference)
-        return self._resolved[reference]
+        target = self._resolved[reference]
+        self._growth += len(target) - len(reference)
+        check_links(self._growth)
+        return target
 
     def web(self, reference: str) -> str | None:
         target = self.absolute(reference) if reference.strip() else ""

@@ -160,8 +160,10 @@ def test_lost_structure_lowers_confidence():
         ("<span><div></span>" * 50_000, "nest"),
         ("".join(f"<p><b id={n}>x" for n in range(3_000)), "nest"),
         ("<table>" + "<tr><td colspan=1000 rowspan=60000>x" * 2_000, "cells"),
+        ("<p>" * 2_000_001, "tags"),
+        (f"<base href='/{'x' * 200_000}/'>" + "<a href=y>y</a>" * 20_000, "links grow"),
     ],
-    ids=["deep", "very deep", "misnested", "reopened", "spans"],
+    ids=["deep", "very deep", "misnested", "reopened", "spans", "tags", "base"],
 )
 def test_a_page_past_a_limit_is_refused(body, reason):
     with pytest.raises(FetchError, match=reason):
