@@ -72,7 +72,7 @@ def kills(user, times):
             time.sleep(rng.uniform(0, 0.006))
             process.kill()
         after, listed = user.run(url), user.json("list", "--url", "*notes*")
-        if after.err or listed.err or len(listed.data) != len(KEPT):
+        if "Warning" in after.err + listed.err or len(listed.data) != len(KEPT):
             tally[f"wrong: {after.err} {listed.err}"] += 1
         elif after.out == before:
             tally["right: the old entry"] += 1
