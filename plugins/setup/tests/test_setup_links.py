@@ -49,6 +49,6 @@ def test_the_user_s_own_link_may_lead_outside(user, outside):
 
 
 def test_a_cloned_link_may_lead_elsewhere_in_the_project(user):
-    link(user, ".claude/settings.json", "../shared.json", tracked=True)
+    link(user, ".claude/settings.json", "../common.json", tracked=True)
     user.run("setup", "claude-code")
-    assert "bonsai context" in (user.project / "shared.json").read_text()
+    assert "bonsai context" in (user.project / "common.json").read_text()
