@@ -35,7 +35,7 @@ def _stops_short(text: str, kind: Kind) -> bool:
         return bare.startswith(("{", "[")) and not bare.endswith(("}", "]"))
     if kind != "html":
         return False
-    # End tags are optional, but a page that spells out its frame also closes it.
+    # End tags are optional, but a page that spells out its frame nearly always closes it.
     html = text.lower()
     is_framed = all(tag in html for tag in ("<html", "</head>", "<body"))
     return is_framed and "</body>" not in html and "</html>" not in html

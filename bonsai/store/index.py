@@ -51,7 +51,8 @@ class Index:
 
     def _open_to_read(self) -> sqlite3.Connection:
         escaped = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        return sqlite3.connect(f"file:{escaped}?mode=ro", READ_WAIT, isolation_level=None, uri=True)
+        uri = f"file:{escaped}?mode=ro"
+        return sqlite3.connect(uri, timeout=READ_WAIT, isolation_level=None, uri=True)
 
     def _matches(self, db: sqlite3.Connection, column: str, now: dict[str, str]) -> bool:
         db.executescript("PRAGMA temp_store = MEMORY; BEGIN")

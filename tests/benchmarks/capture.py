@@ -32,8 +32,9 @@ def converters(corpus):
         cache, serial = App().cache, count()
 
         def to_markdown(html, url="https://bench.test/"):
-            headers = {"content-type": "text/html; charset=utf-8"}
-            return convert(Response(url, 200, headers, html.encode()), None).page
+            body = html.encode()
+            headers = {"content-type": "text/html; charset=utf-8", "content-length": str(len(body))}
+            return convert(Response(url, 200, headers, body), None).page
 
         def to_entry(html):
             url = f"https://bench.test/{next(serial)}"

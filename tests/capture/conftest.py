@@ -1,5 +1,4 @@
 import json
-import shutil
 import ssl
 import subprocess
 from contextlib import ExitStack
@@ -10,6 +9,7 @@ from bonsai.capture.capturer import Capturer
 from bonsai.capture.records import Settings
 from bonsai.errors import FetchError
 from tests.capture.forward_proxy import serve_proxy
+from tests.support.programs import require
 from tests.support.web import serve
 
 BUNDLE_VARIABLES = (
@@ -60,8 +60,7 @@ def proxy():
 @pytest.fixture(scope="session")
 def certificates(tmp_path_factory):
     """A folder with an authority, `ca.pem`, and its certificate for 127.0.0.1 and docs.test."""
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
+    require("openssl")
     folder = tmp_path_factory.mktemp("tls")
     new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
     for options in (

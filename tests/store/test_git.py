@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.support.entries import put, raw_entry
+from tests.support.programs import require
 from tests.support.user import User, key_of
 from tests.support.web import FILLER, page
 
@@ -14,7 +15,7 @@ URL = "https://docs.test/page"
 def git(user, *args, check=True):
     settings = ["-c", "user.name=Test", "-c", "user.email=test@docs.test"]
     return subprocess.run(
-        ["git", *settings, *args],
+        [require("git"), *settings, *args],
         cwd=user.project,
         env=user.env,
         check=check,

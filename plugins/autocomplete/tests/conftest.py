@@ -11,6 +11,8 @@ import termios
 
 import pytest
 
+from tests.support.programs import require
+
 PATIENCE = 60
 START = {
     "bash": (["--norc", "--noprofile"], 'eval "$(bonsai autocomplete bash)"'),
@@ -46,8 +48,7 @@ class Shell:
 @pytest.fixture(params=START)
 def shell(request, user):
     name = request.param
-    if not shutil.which(name):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    require(name)
     spy = user.home / "bin/bonsai"
     spy.parent.mkdir()
     bonsai = shutil.which("bonsai", path=user.env["PATH"])

@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from tests.support.programs import require
+
 LINKS = {
     "file": (".claude/settings.json", "settings.json", "--hook"),
     "folder": (".claude", "", "--hook"),
@@ -25,7 +27,7 @@ def link(user, name, target, *, tracked):
     path.parent.mkdir(exist_ok=True)
     path.symlink_to(target)
     for words in (["init"], ["add", "."])[: 1 + tracked]:
-        subprocess.run(["git", *words], cwd=user.project, check=True, capture_output=True)
+        subprocess.run([require("git"), *words], cwd=user.project, check=True, capture_output=True)
 
 
 @pytest.mark.parametrize(("name", "target", "part"), LINKS.values(), ids=LINKS)
