@@ -87,13 +87,22 @@ class Downloader:
         url: str,
         old: Entry | None,
         *,
+        conditional: bool = True,
         rendered: bool = False,
         may_follow: Callable[[str], bool] | None = None,
     ) -> Page | None:
-        """The page, or None if the server says that `old` is still right."""
-        known = old and Validators(old.meta.etag, old.meta.last_modified, old.meta.source_doc_url)
-        rendered |= old is not None and old.meta.capture_method == "browser_fallback"
-        return self.capturer.capture(url, known=known, rendered=rendered, may_follow=may_follow)
+        """The page to replace `old`, or None if the server says that `old` is still right.
+
+        Unless `conditional`, the page is asked for as if it were new.
+        """
+        known = None
+        if old and conditional:
+            known = Validators(old.meta.etag, old.meta.last_modified, old.meta.source_doc_url)
+            rendered |= old.meta.capture_method == "browser_fallback"
+        page = self.capturer.capture(url, known=known, rendered=rendered, may_follow=may_follow)
+        if page and old and not old.meta.imported:
+            _check_still_there(old, page)
+        return page
 
     def fetch(self, url: str, request: Request) -> Fetched:
         store = self._cache.store
@@ -115,8 +124,6 @@ class Downloader:
         known = None if request.force else old
         try:
             page = self.capture(url, known, rendered=request.rendered)
-            if page and known:
-                _check_still_there(known, page)
         except FetchError as error:
             return _stale(old or store.find(url), request, error)
         keeper = Keeper(self._cache, slot, request, known.storage if known else store.storage)

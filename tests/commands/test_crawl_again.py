@@ -147,3 +147,18 @@ def test_prune_frees_what_a_crawl_kept(user, web):
     assert user.files(user.data / "local")
     user.json("prune", "--url", "*", "--yes")
     assert not user.files(user.data / "local")
+
+
+@pytest.mark.parametrize("cloned", [False, True])
+def test_a_redirect_to_the_home_page_does_not_replace_a_page(user, web, cloned):
+    # Nothing links to the home page, so the redirect is the crawl's first sight of it.
+    for path in ("/", "/deep", "/intro.html"):
+        start = web.add(path, article(path, "/deep").replace('href="/"', ""), etag=f'"{path}"')
+    user.run("crawl", start)
+    user.age(user.json("status", f"{web.origin}/deep").data["cachePath"], 35)
+    if cloned:
+        shutil.rmtree(user.data / "local")
+    web.add("/deep", redirect("/"))
+    failures = user.json("crawl", start).data["failures"]
+    assert "All about /deep" in user.run("show", f"{web.origin}/deep").out
+    assert [(row["url"], row["status"]) for row in failures] == [(f"{web.origin}/deep", 404)]

@@ -52,7 +52,9 @@ class Visitor(NamedTuple):
                 return Visit(url, trail)
             self.robots.wait_turn(url)
             # With no trail, "not modified" would leave the page's links unknown.
-            page = self.downloader.capture(url, old if trail else None, may_follow=self._follows)
+            page = self.downloader.capture(
+                url, old, conditional=bool(trail), may_follow=self._follows
+            )
             if page is None:
                 return Visit(url, trail, not_modified=True)
             page = page._replace(url=untracked(urls.normalize(page.url)))
