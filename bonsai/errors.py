@@ -18,6 +18,12 @@ def command_line(*words: str) -> str:
     return " ".join(["bonsai", *map(_quoted, words)])
 
 
+def with_flags(words: Sequence[str], *flags: str) -> list[str]:
+    """`words` and then `flags`, which go before any `--`."""
+    at = words.index("--") if "--" in words else len(words)
+    return [*words[:at], *flags, *words[at:]]
+
+
 def _quoted(word: str) -> str:
     """Double quotes suit every shell, unless the word holds what they would leave active."""
     if re.fullmatch(r"[A-Za-z0-9_@%+.:,/-]+", word):
@@ -125,6 +131,10 @@ class BonsaiError(Exception):
     def __reduce__(self) -> tuple[Any, ...]:
         # Errors cross from worker processes, and subclasses have their own signatures.
         return Exception.__new__, (type(self), self.message), self.__dict__
+
+
+GONE = (404, 410)
+"""The statuses that say a page is no longer there, and not that the site is failing."""
 
 
 class FetchError(BonsaiError):

@@ -117,3 +117,8 @@ def is_key(text: str) -> bool:
 def is_key_start(text: str) -> bool:
     """Whether `text` is a key, or enough of the start of one to stand for it."""
     return len(text) >= SHORTEST_KEY and is_key(text.ljust(64, "0"))
+
+
+def star_glob(glob: str) -> str:
+    """A pattern for SQLite's GLOB or `fnmatch` in which only `*` is special, in folded case."""
+    return glob.strip().casefold().replace("[", "[[]").replace("?", "[?]")

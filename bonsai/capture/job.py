@@ -14,7 +14,7 @@ from bonsai.capture.http.hosts import retry_after
 from bonsai.capture.media import is_llms_txt, kind_of, suffix
 from bonsai.capture.records import Method, Page, Response, Validators
 from bonsai.capture.verdicts import accepted
-from bonsai.errors import FetchError
+from bonsai.errors import GONE, FetchError
 
 if TYPE_CHECKING:
     from bonsai.capture.browser.renderer import Rendering
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 # The same for every request, since validators belong to one representation.
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"
 _MAX_REFRESHES = 5
-_GONE = (404, 410)
 _UNKNOWN = Validators()
 
 
@@ -127,7 +126,7 @@ class Job(NamedTuple):
         try:
             return self._get(url, known)
         except FetchError as error:
-            if error.status in _GONE:
+            if error.status in GONE:
                 return None
             raise
 

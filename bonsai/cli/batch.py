@@ -41,13 +41,9 @@ def each(
             results.append(Result(error_row(url, error), error=error))
     errors = sorted((row.error for row in results if row.error), key=_is_miss)
 
-    def text() -> str:
-        texts = (row.text() if callable(row.text) else row.text for row in results)
-        return SEPARATOR.join(filter(None, texts))
-
     return Result(
         [row.data for row in results],
-        text,
+        lambda: SEPARATOR.join(filter(None, map(Result.rendered, results))),
         error=_together(errors),
         tips=[*dict.fromkeys(tip for row in results for tip in row.tips)],
         stale=any(row.stale for row in results),

@@ -61,7 +61,7 @@ def show(result: Result, command: str, mode: Mode) -> int:
 
 
 def _show_person(result: Result) -> None:
-    if text := result.text() if callable(result.text) else result.text:
+    if text := result.rendered():
         terminal.out(text)
     for tip in result.tips:
         terminal.aside("Tip", "cyan", tip)

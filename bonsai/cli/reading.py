@@ -9,7 +9,7 @@ import click
 
 from bonsai.cli.batch import SEPARATOR
 from bonsai.cli.options import bundle, conflict, not_blank
-from bonsai.errors import BonsaiError, ask
+from bonsai.errors import BonsaiError, ask, with_flags
 from bonsai.library.selection import MIN_BUDGET, QUERY_BUDGET, Reading, Selection
 from bonsai.markdown.tokens import estimate
 
@@ -35,9 +35,8 @@ def reading_data(reading: Reading) -> ReadingData:
 
 def _in_the_same_mode(command: str) -> str:
     typed = click.get_current_context().obj.args
-    words = shlex.split(command)
-    at = words.index("--") if "--" in words else len(words)
-    return shlex.join([*words[:at], *(f for f in _CARRIED_FLAGS if f in typed), *words[at:]])
+    carried = (flag for flag in _CARRIED_FLAGS if flag in typed)
+    return shlex.join(with_flags(shlex.split(command), *carried))
 
 
 def shared_among(pages: int, selection: Selection) -> Selection:

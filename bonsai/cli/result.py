@@ -21,3 +21,6 @@ class Result(NamedTuple):
     """Whether to exit with 5: content was served, but could not be checked."""
     other_errors: Sequence[BonsaiError] = ()
     """The failures that `error` only counts. A person cannot read them in `data`."""
+
+    def rendered(self) -> str:
+        return self.text() if callable(self.text) else self.text

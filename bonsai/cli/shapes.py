@@ -5,7 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from bonsai.freshness import Freshness
 from bonsai.secrets import redact
-from bonsai.store.entry import Meta, Storage
+from bonsai.store.entry import Entry, Meta, Storage
 
 
 class CacheData(TypedDict):
@@ -40,6 +40,19 @@ def shown(text: str | None) -> str | None:
 
 def all_shown(texts: Iterable[str]) -> list[str]:
     return [redact(text) for text in texts]
+
+
+def cache_data(
+    entry: Entry, status: str, freshness: Freshness | Literal["none"], *, redirected: bool = False
+) -> CacheData:
+    return {
+        "key": entry.key,
+        "status": status,
+        "freshness": freshness,
+        "path": entry.path,
+        "storage": entry.storage,
+        "redirectedToGlobal": redirected,
+    }
 
 
 def source_data(meta: Meta, typed: str | None) -> SourceData:

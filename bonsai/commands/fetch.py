@@ -15,7 +15,7 @@ from bonsai.cli.reading import (
     shared_among,
 )
 from bonsai.cli.result import Result
-from bonsai.cli.shapes import CacheData, SourceData, shown, source_data
+from bonsai.cli.shapes import CacheData, SourceData, cache_data, shown, source_data
 from bonsai.errors import BonsaiError
 from bonsai.library import fetch as library
 from bonsai.library.citation import citation
@@ -144,15 +144,9 @@ def _result(
 
 
 def _cache_data(app: App, found: Fetched) -> CacheData:
-    data: CacheData = {
-        "key": found.entry.key,
-        "status": _WOULD.get(found.status, found.status) if app.read_only else found.status,
-        "freshness": found.freshness,
-        "path": found.entry.path,
-        "storage": found.entry.storage,
-        "redirectedToGlobal": found.redirected,
-        "stored": found.stored,
-    }
+    status = _WOULD.get(found.status, found.status) if app.read_only else found.status
+    data = cache_data(found.entry, status, found.freshness, redirected=found.redirected)
+    data["stored"] = found.stored
     if found.changed_sections is not None:
         data["changed"] = bool(found.changed_sections)
         data["changedSections"] = list(found.changed_sections)

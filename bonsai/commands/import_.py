@@ -8,7 +8,7 @@ from bonsai.cli.app import App
 from bonsai.cli.command import command
 from bonsai.cli.output import SCHEMA_VERSION
 from bonsai.cli.result import Result
-from bonsai.cli.shapes import CacheData, SourceData, all_shown, shown, source_data
+from bonsai.cli.shapes import CacheData, SourceData, all_shown, cache_data, shown, source_data
 from bonsai.errors import BonsaiError, ask, command_line
 from bonsai.library import note_input, notes
 from bonsai.library.labels import Labels
@@ -94,18 +94,12 @@ def _read(stdin: bool, file: str | None, encoding: str | None) -> str:
 
 def _data(app: App, saved: Saved, url: str | None, format: Format) -> ImportData:
     entry, meta = saved.entry, saved.entry.meta
+    status = "would_import" if app.read_only else "imported"
     return {
         "schemaVersion": SCHEMA_VERSION,
         "command": "import",
         "dryRun": app.read_only,
-        "cache": {
-            "key": entry.key,
-            "status": "would_import" if app.read_only else "imported",
-            "freshness": "fresh",
-            "path": entry.path,
-            "storage": entry.storage,
-            "redirectedToGlobal": saved.redirected,
-        },
+        "cache": cache_data(entry, status, "fresh", redirected=saved.redirected),
         "artifactType": meta.artifact_type,
         "topic": shown(meta.topic),
         "sourceUrls": all_shown(meta.source_urls),

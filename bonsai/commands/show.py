@@ -5,7 +5,7 @@ from bonsai.cli.app import App
 from bonsai.cli.command import command
 from bonsai.cli.reading import ReadingData, long_page_tips, reading_data, selection_options
 from bonsai.cli.result import Result
-from bonsai.cli.shapes import CacheData, SourceData, source_data
+from bonsai.cli.shapes import CacheData, SourceData, cache_data, source_data
 from bonsai.library import show as library
 from bonsai.library.selection import Selection
 from bonsai.markdown import tokens
@@ -51,14 +51,7 @@ def show(
     """
     entry, reading = library.show(app.cache, target, selection or Selection(), format, revision)
     data: ShowData = {
-        "cache": {
-            "key": entry.key,
-            "status": "hit",
-            "freshness": entry.meta.freshness(),
-            "path": entry.path,
-            "storage": entry.storage,
-            "redirectedToGlobal": False,
-        },
+        "cache": cache_data(entry, "hit", entry.meta.freshness()),
         "source": source_data(entry.meta, entry.meta.source_url),
         "title": redact(entry.title),
         "artifactType": entry.meta.artifact_type,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bonsai.errors import BonsaiError, ask, command_line
+from bonsai.errors import BonsaiError, ask, command_line, with_flags
 from bonsai.library.selection import MIN_BUDGET
 from bonsai.markdown.tokens import CHARS_PER_TOKEN, length
 
@@ -16,9 +16,8 @@ def room(budget: int) -> int:
 
 
 def continuation(again: Sequence[str], offset: int) -> str:
-    """The command `again` from `offset` on. The flag goes before any `--`."""
-    at = again.index("--") if "--" in again else len(again)
-    return command_line(*again[:at], "--offset", str(offset), *again[at:])
+    """The command `again` from `offset` on."""
+    return command_line(*with_flags(again, "--offset", str(offset)))
 
 
 def footer(omitted: str, again: Sequence[str], offset: int, room: int, within: str = "") -> str:

@@ -1,5 +1,6 @@
 """Notes whose sources have changed since they were written."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -37,15 +38,18 @@ def _state(entry: Entry) -> SourceState:
 def outdated(cache: Cache) -> list[OutdatedNote]:
     from bonsai.library.browse import outdated_keys
 
+    @functools.cache  # Many notes cite one page, and finding its sections takes a parse.
+    def state_of(key: str) -> SourceState | None:
+        entry = cache.store.get(key)
+        return entry and _state(entry)
+
+    def changed(note: Entry) -> Iterator[ChangedSource]:
+        for then in sources.states(note.meta):
+            if (now := state_of(then.key)) and now.text_hash != then.text_hash:
+                yield ChangedSource(then.url, changes.changed(then.sections, now.sections))
+
     notes = filter(None, map(cache.store.get, outdated_keys(cache)))
-    return [OutdatedNote(note, [*_changed(cache, note)]) for note in notes]
-
-
-def _changed(cache: Cache, note: Entry) -> Iterator[ChangedSource]:
-    for then in sources.states(note.meta):
-        entry = cache.store.get(then.key)
-        if entry and sources.text_hash(entry) != then.text_hash:
-            yield ChangedSource(then.url, changes.changed(then.sections, _state(entry).sections))
+    return [OutdatedNote(note, [*changed(note)]) for note in notes]
 
 
 def accept(cache: Cache, key: str) -> Entry:

@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-from bonsai.errors import BonsaiError, FetchError
+from bonsai.errors import GONE, BonsaiError, FetchError
 from bonsai.library.browse import browse
 from bonsai.library.cache import Cache
 from bonsai.library.fetch import Request
 from bonsai.store.entry import IMPORTED
 from bonsai.store.rows import Filters
-
-GONE = (404, 410)
 
 
 class Change(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bonsai import freshness, secrets
+from bonsai import freshness, secrets, urls
 from bonsai.freshness import Freshness
 from bonsai.markdown import tokens
 from bonsai.store.entry import Entry
@@ -107,7 +107,7 @@ class Filters(NamedTuple):
 
     def where(self, moment: int) -> tuple[str, list[object]]:
         """A condition on the columns of `entries`, and its parameters."""
-        glob = self.url and _fold(self.url).replace("[", "[[]").replace("?", "[?]")
+        glob = self.url and urls.star_glob(self.url)
         tags = self.tags and json.dumps([_lines([tag]) for tag in self.tags])
         tests = [
             ("folded_topic = ?", self.topic and _fold(self.topic)),

@@ -66,7 +66,7 @@ class Scope(NamedTuple):
 def _is_like(text: str, glob: str) -> bool:
     """Only `*` is special, as in `list --url`. A folder's name stands for all that it holds."""
     text = unquote(text).casefold()
-    glob = unquote(glob).strip().casefold().replace("[", "[[]").replace("?", "[?]")
+    glob = urls.star_glob(unquote(glob))
     return fnmatchcase(text, glob) or fnmatchcase(text, f"{glob.rstrip('/')}/*")
 
 
