@@ -1,8 +1,11 @@
 """The only way out for a rendered page or git: a loopback proxy that goes through the guard."""
 
+import re
+import secrets
 import selectors
 import socket
 import threading
+from base64 import b64encode
 from contextlib import suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from typing import Self
@@ -15,20 +18,31 @@ from bonsai.capture.http.environment import proxy_for
 from bonsai.capture.http.errors import explain
 from bonsai.errors import BonsaiError, FetchError, ask
 
+USER = "bonsai"
+
 _CHUNK = 64 * 1024
 _LONGEST_HEAD = 256 * 1024
 _POLL = 0.02
 _CLOSE = b"Connection: close\r\n"
+_CHALLENGE = (
+    b"HTTP/1.1 407 Proxy Authentication Required\r\n"
+    b'Proxy-Authenticate: Basic realm="Bonsai"\r\nContent-Length: 0\r\n' + _CLOSE + b"\r\n"
+)
+_AUTHORIZATION = re.compile(rb"^proxy-authorization: basic (\S+)\r\n", re.I | re.M)
 
 
 class GuardedProxy(ThreadingTCPServer):
-    """Serves one page or repository, and carries at most `max_bytes` to it."""
+    """Serves one page or repository, and carries at most `max_bytes` to it.
+
+    Every user of the machine can connect to it, so it serves only a client that has its password.
+    """
 
     daemon_threads = True
     request_queue_size = 128
 
     def __init__(self, guard: Guard, deadline: Deadline, max_bytes: int) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.password = secrets.token_hex(16)
         self.failures: dict[tuple[str, int], FetchError] = {}
         """Why each host and port that could not be reached was not."""
         self.refusal: Blocked | None = None
@@ -58,6 +72,12 @@ class GuardedProxy(ThreadingTCPServer):
     def carry(self, browser: socket.socket) -> None:
         browser.settimeout(self._deadline.remaining())
         request_line, _, rest = _read_head(browser).partition(b"\r\n")
+        given = _AUTHORIZATION.search(rest)
+        expected = b64encode(f"{USER}:{self.password}".encode())
+        if not (given and secrets.compare_digest(given[1], expected)):
+            browser.sendall(_CHALLENGE)
+            return
+        rest = rest.replace(given[0], b"")
         method, target, version = request_line.decode("latin-1").split(" ")
         tunnel = method == "CONNECT"
         address = parse(f"https://{target}" if tunnel else target)

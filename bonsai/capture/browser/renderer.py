@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bonsai import debug
 from bonsai.capture.address import parse, shown
-from bonsai.capture.browser.bidi import LOST, Refused
 from bonsai.capture.browser.chromium import Chromium
+from bonsai.capture.browser.devtools import Lost, Pipe, Refused
 from bonsai.capture.browser.locate import locate
 from bonsai.capture.browser.proxy import GuardedProxy
 from bonsai.capture.browser.settle import Settling
@@ -48,13 +48,13 @@ class Renderer:
         self._starting = threading.Semaphore()
         self._lock = threading.Lock()
         self._chromium: Chromium | None = None
-        self._session: str | None = None
+        self._pipe: Pipe | None = None
 
     def close(self) -> None:
         with self._lock:
             if self._chromium:
                 self._chromium.close()
-            self._chromium = self._session = None
+            self._chromium = self._pipe = None
 
     def render(self, url: str, client: HttpClient, deadline: Deadline) -> Rendering | None:
         """None if `url` is not HTML, and so needs no browser."""
@@ -62,19 +62,19 @@ class Renderer:
         client.guard.check(address.host, address.port, deadline)
         most_loaded = self._max_bytes * _LOADS_PER_PAGE
         with deadline.turn(self._tabs):
-            session = self._started(deadline)
+            pipe = self._started(deadline)
             try:
                 with (
                     GuardedProxy(client.guard, deadline, most_loaded) as proxy,
-                    closing(Tab(session, client, deadline)) as tab,
+                    closing(Tab(pipe, proxy, client, deadline)) as tab,
                 ):
                     debug.log("browser", f"rendering {url}")
-                    tab.open(address.url + address.route, proxy.server_address[1])
+                    tab.open(address.url + address.route)
                     rendering = self._read(tab, proxy, deadline)
-            except (Refused, *LOST) as error:
+            except (Refused, Lost) as error:
                 deadline.remaining()
-                if self._session == session:
-                    self._session = None  # The next page gets a new browser.
+                if self._pipe is pipe:
+                    self._pipe = None  # The next page gets a new browser.
                 message = f"The browser failed on {shown(url)}: {shown(str(error))}."
                 raise FetchError(message, TRY_LATER) from error
         client.contacted.update(proxy.contacted)
@@ -82,15 +82,15 @@ class Renderer:
             return None
         return rendering._replace(response=client.credentials.masked(rendering.response))
 
-    def _started(self, deadline: Deadline) -> str:
+    def _started(self, deadline: Deadline) -> Pipe:
         with deadline.turn(self._starting):
-            if self._session is None:
+            if not (self._pipe and self._pipe.is_open):
                 self.close()
                 with self._lock:
                     deadline.remaining()  # No browser may start once the capturer has closed.
                     self._chromium = chromium = Chromium(locate())
-                self._session = deadline.run(chromium.open_session)
-            return self._session
+                self._pipe = chromium.connect(deadline)
+            return self._pipe
 
     def _read(self, tab: Tab, proxy: GuardedProxy, deadline: Deadline) -> Rendering | None:
         settling = Settling(time.monotonic() + deadline.remaining() * _SHARE_FOR_WAITING)

@@ -1,6 +1,8 @@
-"""A script that runs the driver, and clears up once its own stdin has a byte or has closed.
+"""A script that runs the browser, and clears up after it.
 
-It is a process of its own so that it also clears up after a Bonsai that was killed.
+It is a process of its own so that it also clears up after a Bonsai that was killed. Its stdin has
+the browser's preferences on the first line, and then a command on each, until an empty line or the
+end. The browser replies on its stdout.
 """
 
 import os
@@ -11,6 +13,8 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 _FOLDERS = ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "TEMP")
 _PR_SET_CHILD_SUBREAPER = 36
@@ -21,19 +25,45 @@ def supervise(command: list[str]) -> None:
     _adopt_orphans()
     folder = tempfile.mkdtemp(prefix="bonsai-browser-")
     try:
-        # Chromium puts a socket in TMPDIR, and a socket's path must be short.
-        env = os.environ | dict.fromkeys(_FOLDERS, folder) | {"TMPDIR": ".", "TMP": folder}
-        with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, cwd=folder, env=env, start_new_session=True
-        ) as driver:
+        preferences = Path(folder, "profile", "Default", "Preferences")
+        preferences.parent.mkdir(parents=True)
+        preferences.write_bytes(sys.stdin.buffer.readline())
+        for_browser, for_us = os.pipe()
+        with _start(command, folder, for_browser) as browser:
             try:
-                os.close(1)  # Bonsai reads the driver's output, and must see it end.
-                os.read(0, 1)
+                os.close(for_browser)
+                os.close(1)  # Bonsai must see the replies end when the browser does.
+                commands = os.fdopen(for_us, "wb")
+                while line := sys.stdin.buffer.readline().strip():
+                    commands.write(line + b"\0")
+                    commands.flush()
             finally:
-                kill_with_children(driver.pid)
+                kill_with_children(browser.pid)
     finally:
         _reap_orphans()
         _remove(folder)
+
+
+def _start(command: list[str], folder: str, commands: int) -> subprocess.Popen[bytes]:
+    """Start the browser so that it reads from the file `commands` and replies on our stdout."""
+    profile = os.path.join(folder, "profile")
+    command = [*command, f"--user-data-dir={profile}", "--remote-debugging-pipe"]
+    # Chromium puts a socket in TMPDIR, and a socket's path must be short.
+    env = os.environ | dict.fromkeys(_FOLDERS, folder) | {"TMPDIR": ".", "TMP": folder}
+    options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    if sys.platform == "win32":
+        import msvcrt
+
+        handles = [msvcrt.get_osfhandle(file) for file in (commands, 1)]
+        for handle in handles:
+            os.set_handle_inheritable(handle, True)
+        command.append(f"--remote-debugging-io-pipes={handles[0]},{handles[1]}")
+        options["startupinfo"] = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
+    else:
+        # Chromium reads from file descriptor 3 and writes to 4.
+        command = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *command]
+        options = {"stdin": commands, "start_new_session": True}
+    return subprocess.Popen(command, cwd=folder, env=env, **options)
 
 
 def _adopt_orphans() -> None:

@@ -1,20 +1,12 @@
 """What a tab's network events say of its page."""
 
-from bonsai.capture.browser.bidi import Message
+from bonsai.capture.browser.devtools import Message
 from bonsai.capture.errors import is_temporary
 from bonsai.capture.records import Response
 
-EVENTS = [
-    f"network.{name}"
-    for name in ("beforeRequestSent", "responseStarted", "responseCompleted", "fetchError")
-]
-
 
 class Traffic:
-    """Tracks the requests of a tab, and which of them are finished or failed.
-
-    The events of one request come in any order, so each of them may be the first.
-    """
+    """Tracks the requests of a tab, and which of them are finished or failed."""
 
     def __init__(self) -> None:
         self.document: Response | None = None
@@ -23,37 +15,43 @@ class Traffic:
         """The URL of a top document that did not load, and Chromium's name for the reason."""
         self.faults: list[Response] = []
         """Answers to the page's own requests in which a server failed, or asked for a pause."""
-        self._seen: set[tuple[str, int]] = set()
-        self._open: set[tuple[str, int]] = set()
-        self._top: tuple[str, int] | None = None
+        self._open: dict[str, str] = {}
+        """The session of each unfinished request."""
+        self._top_request = self._top_url = ""
 
     @property
     def is_loading(self) -> bool:
         return bool(self._open)
 
-    def record(self, name: str, event: Message, in_top_frame: bool) -> None:
-        hop = (event["request"]["request"], event["redirectCount"])
-        if hop not in self._seen:
-            self._seen.add(hop)
-            if event["navigation"] and in_top_frame:
-                self._top, self.document, self.failure = hop, None, None
-                self._open.clear()
-                self.faults.clear()
-            self._open.add(hop)
-        response = event.get("response")
-        is_endless = response and response["mimeType"] == "text/event-stream"
-        if is_endless or name in ("network.responseCompleted", "network.fetchError"):
-            self._open.discard(hop)
-        if hop == self._top:
-            self._record_top(event)
-        elif response and is_temporary(response["status"]):
-            self.faults.append(Response(response["url"], response["status"], {}, b""))
+    def record(self, name: str, event: Message, session: str, in_top_frame: bool) -> None:
+        request = event.get("requestId", "")
+        match name:
+            case "Network.requestWillBeSent":
+                if in_top_frame and event.get("type") == "Document":
+                    self._top_request, self._top_url = request, event["request"]["url"]
+                    self.document = self.failure = None
+                    self._open.clear()
+                    self.faults.clear()
+                self._open[request] = session
+            case "Network.responseReceived":
+                self._record_response(request, event["response"])
+            case "Network.loadingFinished":
+                self._open.pop(request, None)
+            case "Network.loadingFailed":
+                self._open.pop(request, None)
+                # A script that moves on to another page aborts the loading of its own.
+                moved_on = self.document and "ABORTED" in event["errorText"]
+                if request == self._top_request and not moved_on:
+                    self.failure = (self._top_url, event["errorText"])
+            case "Target.detachedFromTarget":
+                ended = event["sessionId"]
+                self._open = {each: owner for each, owner in self._open.items() if owner != ended}
 
-    def _record_top(self, event: Message) -> None:
-        if response := event.get("response"):
-            headers = {each["name"].lower(): each["value"]["value"] for each in response["headers"]}
-            if not (300 <= response["status"] < 400 and "location" in headers):
-                self.document = Response(response["url"], response["status"], headers, b"")
-        # A script that moves on to another page aborts the loading of its own.
-        elif "errorText" in event and not (self.document and "ABORTED" in event["errorText"]):
-            self.failure = (event["request"]["url"], event["errorText"])
+    def _record_response(self, request: str, response: Message) -> None:
+        if response["mimeType"] == "text/event-stream":  # It never finishes.
+            self._open.pop(request, None)
+        if request == self._top_request:
+            headers = {name.lower(): value for name, value in response["headers"].items()}
+            self.document = Response(response["url"], response["status"], headers, b"")
+        elif is_temporary(response["status"]):
+            self.faults.append(Response(response["url"], response["status"], {}, b""))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from urllib.request import url2pathname
 
 from bonsai.capture.address import Address, parse, shown
-from bonsai.capture.browser.proxy import GuardedProxy
+from bonsai.capture.browser.proxy import USER, GuardedProxy
 from bonsai.capture.http.client import HttpClient, HttpRequest
 from bonsai.capture.http.environment import trusted_authorities
 from bonsai.capture.http.errors import explain
@@ -66,7 +66,8 @@ def _over_http(git: Git, repository: str, client: HttpClient) -> Iterator[None]:
         git.variables["HOME"] = str(git.folder)
         git.settings |= {
             "remote.origin.url": address.url,
-            "http.proxy": f"http://127.0.0.1:{proxy.server_address[1]}",
+            "http.proxy": f"http://{USER}:{proxy.password}@127.0.0.1:{proxy.server_address[1]}",
+            "http.proxyAuthMethod": "basic",
             # git would send the credential on to the new host. `_discover` followed them.
             "http.followRedirects": "false",
             "http.lowSpeedLimit": "1000",

@@ -20,19 +20,19 @@ def confined_chromium(tmp_path_factory):
     """The variables that choose a Chromium which cannot leave loopback, and its log of tries."""
     missing = pytest.fail if REQUIRED else pytest.skip
     try:
-        programs = locate()
+        program = locate()
     except FetchError:
-        missing("Chromium and chromedriver are not installed")
+        missing("Chromium is not installed")
     if sys.platform != "linux" or not shutil.which("cc"):
         missing("keeping Chromium to loopback needs Linux and a C compiler")
     folder = tmp_path_factory.mktemp("chromium")
     library, launcher, escapes = folder / "confine.so", folder / "chromium", folder / "escapes"
     source = Path(__file__).with_name("loopback_only.c")
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
-    command = ["env", f"LD_PRELOAD={library}", f"TEST_ESCAPES={escapes}", programs.browser]
+    command = ["env", f"LD_PRELOAD={library}", f"TEST_ESCAPES={escapes}", program]
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     launcher.chmod(0o755)
-    return {"CHROME_PATH": str(launcher), "CHROMEDRIVER_PATH": programs.driver}, escapes
+    return {"CHROME_PATH": str(launcher)}, escapes
 
 
 @pytest.fixture

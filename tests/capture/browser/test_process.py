@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bonsai.errors import FetchError
 from tests.support.web import Reply, page
 
 SHELL = '<div id="app"></div><script src="/app.js"></script>'
@@ -51,7 +52,7 @@ def test_a_missing_browser_says_how_to_get_one(web, failure, monkeypatch, tmp_pa
     monkeypatch.setenv("CHROME_PATH", str(tmp_path / "absent"))
     error = failure(web.add("/", SHELL))
     assert "needs a browser" in error.message
-    assert "apt install chromium chromium-driver" in error.next.do
+    assert "apt install chromium" in error.next.do
 
 
 def test_an_http_error_starts_no_browser(web, failure, monkeypatch, tmp_path):
@@ -59,7 +60,34 @@ def test_an_http_error_starts_no_browser(web, failure, monkeypatch, tmp_path):
     assert failure(web.add("/", SHELL, status=403)).status == 403
 
 
-@pytest.mark.parametrize("variable", ["CHROME_PATH", "CHROMEDRIVER_PATH"])
-def test_a_program_that_does_not_start_is_reported(web, chromium, failure, monkeypatch, variable):
-    monkeypatch.setenv(variable, "false")
+def test_a_program_that_does_not_start_is_reported(web, failure, monkeypatch):
+    monkeypatch.setenv("CHROME_PATH", "false")
     assert "did not start" in failure(web.add("/"), rendered=True).message
+
+
+def test_the_browser_listens_on_no_port(web, chromium, capturer, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    capturer().capture(web.add("/"), rendered=True)
+    files = set()
+    for process in processes_in(tmp_path):
+        with suppress(OSError):
+            files |= {os.readlink(file) for file in process.with_name("fd").iterdir()}
+    rows = [
+        row.split() for t in Path("/proc/net").glob("tcp*") for row in t.read_text().split("\n")
+    ]
+    listening = {f"socket:[{row[9]}]" for row in rows if row[3:4] == ["0A"]}
+    assert any(file.startswith("socket:") for file in files)
+    assert listening
+    assert not listening & files
+
+
+def test_a_browser_that_died_is_replaced(web, chromium, capturer, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    capture = capturer().capture
+
+    def kill_browser(handler):
+        os.killpg(os.getpgid(int(processes_in(tmp_path)[0].parent.name)), signal.SIGKILL)
+
+    with pytest.raises(FetchError, match="The browser failed"):
+        capture(web.add("/fatal", kill_browser), rendered=True)
+    assert capture(web.add("/"), rendered=True).title == "Widgets"

@@ -33,6 +33,18 @@ def test_a_shell_is_rendered_once_its_data_has_come(web, capture):
     assert (found.method, found.validators, found.notes) == ("browser_fallback", Validators(), ())
 
 
+def test_workers_and_frames_are_waited_for_until_they_finish(web, capture):
+    web.add("/data", lambda handler: time.sleep(0.8) or Reply("Late words"))
+    work = "fetch('/data').then(answer => answer.text()).then(postMessage)"
+    web.add("/work.js", work, type="text/javascript")
+    web.add("/frame")
+    script = """show('Early words'); new Worker('/work.js').onmessage = ({data}) => show(data);
+        const frame = Object.assign(document.createElement('iframe'), {src: '/frame'});
+        frame.sandbox = ''; document.body.append(frame)"""
+    found = capture(web.add("/", shell(script)), rendered=True)
+    assert ("Late words" in found.markdown, found.notes) == (True, ())
+
+
 def test_a_short_page_is_content_but_a_stuck_one_is_not(web, capture, monkeypatch):
     monkeypatch.setattr("bonsai.capture.browser.settle._QUIET_WITHOUT_CONTENT", 0.5)
     app = '<div id="root"></div><p id="out">Loading…</p><script>{}</script>'.format
@@ -85,6 +97,8 @@ def test_a_script_may_move_to_another_page(web, capture):
     [
         (Reply(shell("show('Text')"), 500), 500),
         (Reply("", 503), 503),
+        (Reply("Who?", 401, headers={"WWW-Authenticate": "Basic"}), 401),
+        (Reply("Who?", 407, headers={"Proxy-Authenticate": "Basic"}), 407),
         (Reply(shell("location = '/absent'")), 404),
     ],
 )
@@ -92,6 +106,7 @@ def test_an_http_error_is_a_failure(web, capture, reply, status):
     with pytest.raises(FetchError) as caught:
         capture(web.add("/", reply), rendered=True)
     assert caught.value.status == status
+    assert not any("authorization" in repr(request.headers) for request in web.requests)
 
 
 def test_an_app_whose_data_fails_is_not_its_apology(web, capture):
