@@ -1,6 +1,6 @@
 """Why a package, or a part of one, could not be had."""
 
-from bonsai.plugin import BonsaiError, FetchError, Missing, Package, ask
+from bonsai.plugin import BonsaiError, FetchError, Missing, ask
 
 
 class Unavailable(BonsaiError):
@@ -23,9 +23,3 @@ def is_not_found(error: BonsaiError) -> bool:
 def missing(what: str, error: BonsaiError) -> Missing:
     retry = error.retry if isinstance(error, Unavailable) else not is_not_found(error)
     return Missing(f"{what}: {error.message}", retry)
-
-
-def not_installed(package: Package) -> Missing:
-    if "unpublished" in package.details:
-        return Missing("Its files: it is not installed, and does not come from a registry.")
-    return Missing("Its files: it is not installed, so they must be downloaded.", retry=True)

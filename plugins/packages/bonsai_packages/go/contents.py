@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bonsai.plugin import BonsaiError, DocFile, Missing, Network, Package, Symbol
+from bonsai.plugin import DocFile, Missing, Network, Package, Symbol
 from bonsai_packages.api import go
-from bonsai_packages.errors import missing, not_installed
+from bonsai_packages.obtaining import own_files
 from bonsai_packages.pages import Pages, may_be_needed
 from bonsai_packages.records import Locked
 from bonsai_packages.trees import Tree
@@ -14,20 +14,20 @@ def _wanted(path: str) -> bool:
     return path.endswith((".go", "go.mod")) or may_be_needed(path)
 
 
-def contents(package: Package, network: Network | None) -> Iterator[DocFile | Symbol | Missing]:
+def _files(package: Package, network: Network | None) -> Tree | None:
     if "folder" in package.details:
-        files = Tree.of_folder(package.details["folder"])
-    elif network and "unpublished" not in package.details:
-        from bonsai_packages.go.registry import Proxy  # A first question does not need it.
+        return Tree.of_folder(package.details["folder"])
+    if not network or "unpublished" in package.details:
+        return None
+    from bonsai_packages.go.registry import Proxy  # A first question does not need it.
 
-        try:
-            proxy = Proxy(package.details["module"], package.details["project"], network)
-            files = proxy.download(Locked.of(package), _wanted)
-        except BonsaiError as error:
-            yield missing("Its files", error)
-            return
-    else:
-        yield not_installed(package)
+    proxy = Proxy(package.details["module"], package.details["project"], network)
+    return proxy.download(Locked.of(package), _wanted)
+
+
+def contents(package: Package, network: Network | None) -> Iterator[DocFile | Symbol | Missing]:
+    files = yield from own_files(package, lambda: _files(package, network))
+    if files is None:
         return
     # A folder with its own go.mod is another module, at another version.
     nested = tuple(path.removesuffix("go.mod") for path in files if path.endswith("/go.mod"))

@@ -6,9 +6,10 @@ from typing import Protocol
 from bonsai.plugin import BonsaiError, DocFile, Missing, Network, Package, Symbol
 from bonsai_packages import repository
 from bonsai_packages.api import javascript
-from bonsai_packages.errors import missing, not_installed
+from bonsai_packages.errors import missing
 from bonsai_packages.npm.companions import companion_names
 from bonsai_packages.npm.installed import NodeModules, NpmManifest, Source, types_name
+from bonsai_packages.obtaining import own_files
 from bonsai_packages.pages import Pages
 
 MAX_COMPANIONS = 24
@@ -53,13 +54,8 @@ def contents(package: Package, network: Network | None) -> Iterator[DocFile | Sy
         from bonsai_packages.npm.archived import Archived  # Slow to import, and seldom needed.
 
         finder = Archived(package, network)
-    try:
-        own = finder.own()
-    except BonsaiError as error:
-        yield missing("Its files", error)
-        return
+    own = yield from own_files(package, finder.own)
     if own is None:
-        yield not_installed(package)
         return
 
     pages, files = Pages(package.version), own.files

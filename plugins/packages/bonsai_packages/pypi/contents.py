@@ -5,12 +5,13 @@ import posixpath
 import re
 import textwrap
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bonsai.plugin import BonsaiError, DocFile, Missing, Network, Package, Symbol
 from bonsai_packages import repository
 from bonsai_packages.api import python
-from bonsai_packages.errors import Unavailable, missing, not_installed
+from bonsai_packages.errors import Unavailable, missing
+from bonsai_packages.obtaining import own_files
 from bonsai_packages.pages import Pages, is_page, may_be_needed
 from bonsai_packages.pypi import standard_library
 from bonsai_packages.pypi.distributions import (
@@ -29,6 +30,13 @@ if TYPE_CHECKING:
 Part = DocFile | Symbol | Missing
 
 
+class _Download(NamedTuple):
+    metadata: Metadata
+    docs: Tree
+    sources: Tree
+    is_wheel: bool
+
+
 def contents(package: Package, network: Network | None) -> Iterator[Part]:
     if "standard_library" in package.details:
         yield from _standard_library(package, network)
@@ -41,14 +49,13 @@ def contents(package: Package, network: Network | None) -> Iterator[Part]:
         release = Release(package, network)
     if "folder" in package.details:
         metadata = yield from _installed(package, pages, release)
-    elif release:
-        try:
-            metadata = yield from _downloaded(pages, release)
-        except BonsaiError as error:
-            yield missing("Its files", error)
-            return
+    elif download := (yield from own_files(package, lambda: release and _download(release))):
+        metadata = download.metadata
+        yield from pages.take(download.docs)
+        if release and download.is_wheel:
+            yield from _sdist_pages(release, metadata, pages)
+        yield from python.symbols(download.sources, import_names(download.sources))
     else:
-        yield not_installed(package)
         return
     if published:
         yield from repository.manual(
@@ -86,7 +93,7 @@ def _installed(
     return own.metadata
 
 
-def _downloaded(pages: Pages, release: "Release") -> Generator[Part, None, Metadata]:
+def _download(release: "Release") -> _Download:
     """A wheel is laid out as it would be installed. Without one, the sdist has the sources."""
 
     def wanted(path: str) -> bool:
@@ -98,17 +105,13 @@ def _downloaded(pages: Pages, release: "Release") -> Generator[Part, None, Metad
         # Compiled modules are not kept, but their names say that the API has more than is seen.
         listed = (line.partition(",")[0] for line in records.text("RECORD").splitlines())
         compiled = Tree.of_download(source, ((path, b"") for path in listed if is_compiled(path)))
-        metadata, files = Metadata(records.text("METADATA")), wheel.plus(compiled)
-        yield from pages.take(_readme(metadata, source).plus(wheel))
-        yield from _sdist_pages(release, metadata, pages)
-    elif sdist := release.download(False, lambda path: is_module(path) or _in_manual(path)):
+        metadata = Metadata(records.text("METADATA"))
+        docs = _readme(metadata, source).plus(wheel)
+        return _Download(metadata, docs, wheel.plus(compiled), is_wheel=True)
+    if sdist := release.download(False, lambda path: is_module(path) or _in_manual(path)):
         metadata = Metadata(sdist.text("PKG-INFO"))
-        files = source_tree(sdist, metadata.get("name"))
-        yield from pages.take(sdist)
-    else:
-        raise Unavailable("The index has no wheel or sdist of this version that can be checked.")
-    yield from python.symbols(files, import_names(files))
-    return metadata
+        return _Download(metadata, sdist, source_tree(sdist, metadata.get("name")), is_wheel=False)
+    raise Unavailable("The index has no wheel or sdist of this version that can be checked.")
 
 
 def _checkout_docs(folder: str) -> Tree:
