@@ -7,11 +7,11 @@ from w3lib.encoding import html_encoding, to_unicode
 from bonsai.capture.content_type import Kind, UnsupportedType, media_type
 from bonsai.capture.errors import incomplete
 from bonsai.capture.records import Response
+from bonsai.capture.truncation import stops_short
 
 # Without the backspace and escape of terminal output. A tenth of compressed data is these.
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 1024
-_SHOW_THE_END = ("content-length", "transfer-encoding", "content-encoding")
 
 
 def decode(
@@ -33,19 +33,6 @@ def text_of(response: Response, kind: Kind) -> str:
         raise UnsupportedType(
             response.url, f"binary data sent as {media_type(response) or 'no type'}"
         )
-    # Such an answer ends when the connection does, so only its text can show a cut.
-    if response.headers.keys().isdisjoint(_SHOW_THE_END) and _stops_short(text, kind):
+    if stops_short(response, text, kind):
         raise incomplete("the transfer was cut short")
     return text
-
-
-def _stops_short(text: str, kind: Kind) -> bool:
-    if kind == "json":
-        bare = text.strip()
-        return bare.startswith(("{", "[")) and not bare.endswith(("}", "]"))
-    if kind != "html":
-        return False
-    # End tags are optional, but a page that spells out its frame nearly always closes it.
-    html = text.lower()
-    is_framed = all(tag in html for tag in ("<html", "</head>", "<body"))
-    return is_framed and "</body>" not in html and "</html>" not in html

@@ -50,6 +50,8 @@ class Page(NamedTuple):
     """One of the user's credentials went with a request for it."""
     public_host: bool = False
     """Every host that was asked for it is known to have a public address."""
+    open_ended: bool = False
+    """Nothing marked the end of the answer, so it may have been cut short."""
 
 
 class Response(NamedTuple):

@@ -8,12 +8,13 @@ from bonsai.capture import alternates, viewers
 from bonsai.capture.address import parse, shown
 from bonsai.capture.content_type import is_llms_txt, kind_of, suffix
 from bonsai.capture.deadline import Deadline
-from bonsai.capture.errors import CHECK_URL, Declined
+from bonsai.capture.errors import CHECK_URL, Declined, incomplete
 from bonsai.capture.html import Extraction
 from bonsai.capture.http.client import HttpClient, HttpRequest, is_sendable
 from bonsai.capture.http.status import failure
 from bonsai.capture.records import Method, Page, Response, Validators
 from bonsai.capture.soft_errors import accepted
+from bonsai.capture.truncation import is_open_ended
 from bonsai.errors import GONE, FetchError
 
 if TYPE_CHECKING:
@@ -67,10 +68,10 @@ class Job(NamedTuple):
             rendering = self.render(url, self.deadline)
         if rendering is None:
             response = self._get(url)
-            return accepted(self.convert(response, self.deadline))
+            return accepted(self._read(response))
         if parse(rendering.response.url).url != parse(url).url:
             self._check_may_follow(rendering.response.url)
-        found = self.convert(rendering.response, self.deadline)
+        found = self._read(rendering.response)
         # An app's short page still looks like a shell once its scripts have run.
         is_short = found.verdict == "shell" and rendering.has_loaded and found.page.markdown.strip()
         page = found.page if is_short else accepted(found)
@@ -80,7 +81,7 @@ class Job(NamedTuple):
         """`stored` describes the cached copy, if that is Markdown which the page offered."""
         first = response
         for _ in range(_MAX_REFRESHES + 1):
-            found = self.convert(response, self.deadline)
+            found = self._read(response)
             target = parse(found.refresh) if found.refresh else None
             if not target or target.url == parse(response.url).url:
                 page = self._best(response, found, stored)
@@ -109,7 +110,7 @@ class Job(NamedTuple):
     def _negotiated(self, response: Response, page: Page) -> Page:
         """Markdown sent in place of the HTML, unless its components hold text that it lacks."""
         if alternates.has_components(response) and (html := self._optional(response.url, _HTML)):
-            found = self.convert(html, self.deadline)
+            found = self._read(html)
             if found.verdict == "content" and not alternates.is_the_page(page, found.page):
                 return found.page
         return _sourced(page, response, "route_markdown")
@@ -160,9 +161,13 @@ class Job(NamedTuple):
             url=found.page.url, validators=Validators(source_doc_url=description.url)
         )
 
+    def _read(self, response: Response) -> Extraction:
+        found = self.convert(response, self.deadline)
+        return found._replace(page=found.page._replace(open_ended=is_open_ended(response)))
+
     def _readable(self, response: Response) -> Page | None:
         try:
-            return accepted(self.convert(response, self.deadline))
+            return accepted(self._read(response))
         except FetchError as error:
             self._pass_over(response.url, error)
             return None
@@ -200,7 +205,7 @@ class Job(NamedTuple):
         if response.status == 304:
             return None
         # Read as the page on github.com, so that relative links lead to its neighbours there.
-        found = self.convert(response._replace(url=parse(url).url), self.deadline)
+        found = self._read(response._replace(url=parse(url).url))
         return _sourced(accepted(found), response, "github_source")
 
     def _get(self, url: str, known: Validators = _UNKNOWN, accept: str = _ACCEPT) -> Response:
@@ -210,7 +215,17 @@ class Job(NamedTuple):
         # 202 and 206 carry a promise or a piece, never the page.
         if response.status not in (200, 203) and not unchanged:
             raise failure(response)
-        return response
+        return self._confirmed(request, response) if is_open_ended(response) else response
+
+    def _confirmed(self, request: HttpRequest, first: Response) -> Response:
+        """Download the body again, since two cuts seldom fall in the same place."""
+        second = self.client.get(request._replace(known=_UNKNOWN), self.deadline)
+        if second.status != first.status:
+            raise failure(second)
+        shorter, longer = sorted((first, second), key=lambda response: len(response.body))
+        if shorter.body != longer.body and longer.body.startswith(shorter.body):
+            raise incomplete("the transfer was cut short")
+        return longer
 
     def _check_may_follow(self, url: str) -> None:
         if self.may_follow and not self.may_follow(url):
@@ -222,6 +237,8 @@ def _names_markdown(url: str) -> bool:
 
 
 def _validators(response: Response) -> Validators:
+    if is_open_ended(response):
+        return _UNKNOWN  # Or a copy that was cut would be called unchanged for ever.
     values = (response.headers.get(name, "") for name in ("etag", "last-modified"))
     return Validators(*(value if is_sendable(value) else None for value in values))
 
@@ -242,5 +259,6 @@ def _with_context(page: Page, found: Extraction) -> Page:
         confidence=page.confidence,
         notes=page.notes,
         validators=page.validators,
+        open_ended=page.open_ended,
         links=html.links if has_content else tuple(dict.fromkeys(html.links + page.links)),
     )

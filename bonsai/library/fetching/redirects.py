@@ -40,6 +40,8 @@ def learn_redirects(cache: Cache) -> None:
 def unite(cache: Cache, request: Request, saved: Fetched, page: Page) -> Fetched:
     """Merge the entry just saved for `page` with any other that is cited under the same URL."""
     store, url = cache.store, urls.normalize(page.url)
+    if saved.entry.key == urls.page_key(url) and not any(store.led_to(saved.entry.key)):
+        return saved  # No other URL has led here, which is the usual case.
     copies = [entry for entry in store.cited_as(url) if entry.key != saved.entry.key]
     if not copies or not saved.stored or saved.entry.meta.imported:
         return saved

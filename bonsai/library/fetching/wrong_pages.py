@@ -2,7 +2,7 @@
 
 A maintenance notice, a parked domain and a sign-on form come with status 200, in any language.
 What they have in common is that they keep neither the cached page's name, nor its phrases, nor its
-vocabulary.
+vocabulary. One that keeps the page's heading is known by how little it has, and by its wording.
 """
 
 import re
@@ -18,6 +18,7 @@ from bonsai.capture.records import Page
 from bonsai.errors import FetchError, ask
 from bonsai.library.citation import citation
 from bonsai.library.fetching.duplicates import without_link_targets
+from bonsai.library.fetching.notices import may_be_retired_page, notice_phrases
 from bonsai.store.entry import Entry
 from bonsai.text.stop_words import BY_LANGUAGE, STOP_WORDS
 
@@ -26,7 +27,9 @@ from bonsai.text.stop_words import BY_LANGUAGE, STOP_WORDS
 _IF_LONG, _AFTER_A_MOVE, _IN_PLACE, _WITH_RELATED_NAME = 0.6, 0.5, 0.38, 0.2
 _LONG_WORDS = 100
 _NOTICE_WORDS = 30
+_LONGEST_NOTICE_WORDS = 150
 _SENTENCE_WORDS = 6
+_ENDING_CHARACTERS = 80
 _TEMPLATE_PHRASES = 60
 """About as many phrases as the banner and footer of a site's pages can have in common."""
 _COMPARED_CHARACTERS = 200_000
@@ -66,9 +69,41 @@ def check_same_page(cached: Entry, page: Page) -> None:
         # Many sites answer in this way for a page that has been removed.
         place = "the site's home page" if urlsplit(now).path == "/" else "a front page above it"
         raise FetchError(f"{name} now redirects to {place}.", step, 404)
-    if not _is_new_version(old, new, was, now):
+    if page.open_ended and _stops_inside(page.markdown, cached.detailed):
+        message = f"{name} now stops part of the way through, and may have been cut short."
+        raise FetchError(f"{message} --force takes it.", step)
+    if _is_notice(cached.detailed, page.markdown) or not _is_new_version(old, new, was, now):
         message = f"{name} now answers with another page than the cached one. --force takes it."
         raise FetchError(message, step)
+
+
+def _stops_inside(markdown: str, whole: str) -> bool:
+    """Whether the text ends at a place where the whole one goes on."""
+    # Markup is left out, since conversion closes a fence or a tag that was left open.
+    markdown = re.sub(r"\]\([^\s()]*+\s*+\Z", "", markdown)
+    new, old = (" ".join(re.findall(r"\w+", without_link_targets(t))) for t in (markdown, whole))
+    ending = new[-_ENDING_CHARACTERS:]
+    return new != old and (old.startswith(new) or (ending in old and not old.endswith(ending)))
+
+
+def _is_notice(before: str, after: str) -> bool:
+    """Whether most of the text gave way to a few lines that are no part of a manual."""
+    before, after = before[:_COMPARED_CHARACTERS], after[:_COMPARED_CHARACTERS]
+    old_lines = {*before.splitlines()}
+    added = "\n".join(line for line in after.splitlines() if line not in old_lines)
+    message = _profile("", added)
+    if not 0 < len(message.words) <= _LONGEST_NOTICE_WORDS:
+        return False
+    old, new = _without_footer(_profile("", before), _profile("", after))
+    phrases = old.phrases
+    if 2 * len(phrases & new.phrases) > len(phrases):
+        return False
+    is_new_wording = 2 * len(message.phrases & phrases) <= len(message.phrases)
+    said = notice_phrases(added)
+    if len(old.words) >= _LONG_WORDS and 4 * len(new.words) < len(old.words) and is_new_wording:
+        return bool(said) or not may_be_retired_page(added)
+    # A page on logins or limits has such phrases too, but it had them before, or has few.
+    return _NOTICE_WORDS * len(said - notice_phrases(before)) >= len(message.words)
 
 
 def _is_new_version(old: _Profile, new: _Profile, was: str, now: str) -> bool:

@@ -108,3 +108,56 @@ def test_what_a_site_has_on_every_page_makes_no_new_version(old, new):
 
 def test_a_page_with_a_longer_heading_may_be_written_afresh():
     assert check(ENGLISH, SERVER.replace("It works", "Retries and backoff")) is None
+
+
+LONG = f"# Retries\n\n{BODY}\n\n{REWORDED}\n\n" + "\n\n".join(
+    f"Case {name}: the {name} adapter counts its attempts, and reports each to the {name} hook."
+    for name in ("disk", "file", "pipe", "pool", "queue", "socket", "stream", "timer", "web")
+)
+NOTICES = [
+    "We are down for scheduled maintenance, and will be back shortly.",
+    "Please [sign in](https://acme.test/login) to read this page.",
+    "You have sent too many requests. The client may try again in 60 seconds.",
+    "This page is temporarily unavailable while we move our servers to a new home. Our team is "
+    "working hard on it, and your account and data are safe. Please check back in an hour.",
+]
+
+
+@pytest.mark.parametrize("old", [ENGLISH, LONG, f"{ENGLISH}\n\n{FOOTER * 9}"])
+@pytest.mark.parametrize("heading", ["Retries", "Retries | Acme"])
+@pytest.mark.parametrize("notice", NOTICES)
+def test_a_notice_under_the_pages_own_heading_is_refused(old, heading, notice):
+    footer = FOOTER * 9 if FOOTER in old else ""
+    with pytest.raises(FetchError, match="another page"):
+        check(old, f"# {heading}\n\n{notice}\n\n{footer}")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (LONG, "# Retries\n\nOur hamsters need a nap, and the client has to wait for them."),
+        (LONG, f"{ENGLISH}\n\nSubscribe to read the rest."),
+        (JAPANESE, "# 再試行\n\nただいまメンテナンスを行っています。しばらくお待ちください。"),
+        (f"{LONG} Or try again.", "# Retries\n\nThe request failed. Try again."),
+    ],
+    ids=["unknown wording", "teaser", "Japanese", "the page's own words"],
+)
+def test_a_notice_need_not_be_plain(old, new):
+    with pytest.raises(FetchError, match="another page"):
+        check(old, new)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "# Retries\n\nThis was removed. Write a transport adapter.",
+        "# Retries\n\nSiehe [Transport](https://acme.test/transport).",
+        "# Retries\n\nSince 4.0 this belongs with your own transport adapter.",
+        ENGLISH,
+        ENGLISH.replace("doubles", "triples"),
+        f"{LONG}\n\n{NOTICES[0]}",
+        LONG.replace(REWORDED, "Sign in first."),
+    ],
+)
+def test_a_page_may_be_retired_or_shortened_or_carry_a_banner(new):
+    assert check(LONG, new) is None
