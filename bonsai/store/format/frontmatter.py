@@ -1,12 +1,12 @@
 """An entry's frontmatter, in two dialects.
 
 We write YAML, and say so with `dialect: yaml`. The TypeScript Bonsai writes every value raw, which
-is often not YAML. Both are read line by line: that suits the raw dialect, and spares a cache hit
-the import of PyYAML.
+is often not YAML. Both are read line by line, which suits the raw dialect. PyYAML is slow, so it
+is given only the values that may need quotes.
 """
 
+import re
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any
 
 from bonsai.store.entry import Value
@@ -14,6 +14,12 @@ from bonsai.text.sanitize import inert
 
 DIALECT = "dialect"
 MAX_NAME = 64
+
+# Words, a URL or a digest, none of which YAML could take for a boolean, null or number.
+_PLAIN = (
+    r"(?a)(?!(?i:yes|no|true|false|on|off|null)\Z)"
+    r"[A-Za-z](?:[\w./(),-]|[: ](?=[\w/(]))*|(?=.*[acdf])[0-9a-f]{64}"
+)
 
 
 class Damaged(Exception):
@@ -94,32 +100,26 @@ def _harmless(text: str) -> str:
 
 
 def render(fields: Mapping[str, object]) -> str:
+    """One line for each field and item, indented as the TypeScript Bonsai needs."""
+    lines = []
+    for name, value in {**fields, DIALECT: "yaml"}.items():
+        if isinstance(value, list):
+            lines += [f"{_written(name)}:", *(f"  - {_written(item)}" for item in value)]
+        elif isinstance(value, dict):
+            pairs = (f"  {_written(key)}: {_written(item)}" for key, item in value.items())
+            lines += [f"{_written(name)}:", *pairs]
+        else:
+            lines.append(f"{_written(name)}:" + ("" if value is None else f" {_written(value)}"))
+    return "\n".join(lines) + "\n"
+
+
+def _written(value: object) -> str:
+    """A YAML scalar. Most need no quotes, and PyYAML takes 1 ms an entry to find that out."""
+    text = str(value)
+    if isinstance(value, int | Time) or re.fullmatch(_PLAIN, text):
+        return text
     import yaml
 
-    document = {**fields, DIALECT: "yaml"}
-    return yaml.dump(document, None, _dumper(), allow_unicode=True, sort_keys=False, width=2**31)
-
-
-@cache
-def _dumper() -> Any:
-    """A YAML writer whose layout the TypeScript Bonsai reads too."""
-    import yaml
-
-    class Dumper(yaml.SafeDumper):
-        def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-            super().increase_indent(flow, indentless=False)
-
-        def ignore_aliases(self, data: object) -> bool:
-            return True
-
-    def scalar(kind: type, tag: str) -> None:
-        def represent(dumper: Dumper, data: str | None) -> yaml.ScalarNode:
-            style = None if data is None or data.isprintable() else '"'
-            return dumper.represent_scalar(f"tag:yaml.org,2002:{tag}", data or "", style)
-
-        Dumper.add_representer(kind, represent)
-
-    scalar(str, "str")
-    scalar(Time, "timestamp")
-    scalar(type(None), "null")
-    return Dumper
+    style = None if text.isprintable() else '"'
+    item = yaml.safe_dump([text], allow_unicode=True, default_style=style, width=2**31)
+    return item.removeprefix("- ").removesuffix("\n")

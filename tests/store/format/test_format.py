@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bonsai.store.entry import Entry, Meta
-from bonsai.store.format import body, codec
+from bonsai.store.format import body, codec, frontmatter
 from bonsai.store.format.frontmatter import Damaged
 from bonsai.text.sanitize import clean, one_line
 from tests.support.entries import put_section, put_typescript, raw_entry
@@ -53,6 +53,11 @@ def test_labels_read_back_the_same_here_and_in_yaml(topic, tags):
     assert codec.decode(text.encode(), KEY) == written
     fields = yaml.safe_load(text[4:].partition("\n---\n")[0])
     assert (fields["topic"], fields["tags"] or [], fields["etag"]) == (topic, tags, topic)
+
+
+@given(st.from_regex(r"(?i)no|null|[01]b?[0-9e]{63}|[a1][a1 :/.,(#-]{0,6}", fullmatch=True))
+def test_a_value_is_quoted_exactly_where_yaml_quotes_it(value):
+    assert frontmatter.render({"topic": value}) == yaml.dump({"topic": value}) + "dialect: yaml\n"
 
 
 @given(st.data())
