@@ -75,16 +75,19 @@ class Downloader:
     def capturer(self) -> "Capturer":
         with self._starting:
             if self._capturer is None:
+                # First, so that the workers start up while this process does its own imports.
+                workers = self._workers() if self._many else None
                 from bonsai.library.fetching.capture_setup import new_capturer
 
-                workers = self._workers() if self._many else None
                 self._capturer = self._open.enter_context(new_capturer(self._cache, workers))
             return self._capturer
 
     def _workers(self) -> "Executor":
         from bonsai.capture.workers import Workers
 
-        return self._open.enter_context(Workers(self._cache.config[keys.TIMEOUT]))
+        workers = self._open.enter_context(Workers(self._cache.config[keys.TIMEOUT]))
+        workers.preload("bonsai.capture.convert")
+        return workers
 
     def each(self, work: Callable[[str], T], names: list[str]) -> Iterator[T | BonsaiError]:
         """What `work` gives or raises for each name, in order. It runs on several at once."""
