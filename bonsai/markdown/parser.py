@@ -71,8 +71,10 @@ class ParsedText:
     def _position(self, offset: int) -> int:
         if not self._checkpoints:
             return offset
-        stride = offset // _STRIDE
-        return self._checkpoints[stride] + self._count(stride * _STRIDE, offset)
+        stride, rest = divmod(offset, _STRIDE)
+        before = self._checkpoints[stride]
+        is_ascii = not rest or self._checkpoints[stride + 1] - before == _STRIDE
+        return before + (rest if is_ascii else self._count(offset - rest, offset))
 
     def _count(self, start: int, end: int) -> int:
         return len(self._bytes[start:end].translate(None, _CONTINUATION_BYTES))

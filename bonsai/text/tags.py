@@ -69,7 +69,7 @@ def _words(text: str) -> list[str]:
     unspaced = re.sub(_CHINESE_PARTICLES, " ", " ".join(re.findall(_UNSPACED, text)))
     return [
         *(word for run in re.findall(_KATAKANA_OR_HAN, unspaced) for word in _segments(run)),
-        *(re.sub(_KOREAN_PARTICLE, "", word) for word in spaced),
+        *(word if word.isascii() else re.sub(_KOREAN_PARTICLE, "", word) for word in spaced),
     ]
 
 

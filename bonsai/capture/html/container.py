@@ -128,13 +128,13 @@ def _has_sections_outside(inner: Node, outer: Node) -> bool:
 
 
 def _article(body: Node) -> Node | None:
-    """The element around all that trafilatura takes for the article.
+    """The element with a heading around all that trafilatura takes for the article.
 
     Its own output is not used, as it loses structure.
     """
     paragraphs = [(node, "".join(node.text().split())) for node in body.css("p,li,blockquote")]
     paragraphs = [(node, text) for node, text in paragraphs if len(text) >= _SENTENCE]
-    if not paragraphs or len(paragraphs) > 2_000:
+    if not paragraphs or len(paragraphs) > 2_000 or not holds(body, HEADINGS):
         return None
     from trafilatura import extract  # Slower to load than a whole capture takes.
 

@@ -6,6 +6,7 @@ A node is found once for each selector of a list that it matches, but only once 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from selectolax.lexbor import LexborNode as Node
@@ -148,6 +149,7 @@ def wrap_children(node: Node, tag: str) -> Node:
     return wrapper
 
 
+@lru_cache(maxsize=4096)
 def dashed(name: str) -> str:
     """A class or id in one spelling: `editLink_x1` and `edit-link-x1` are the same."""
     return _WORD_BREAK.sub("-", name).lower()

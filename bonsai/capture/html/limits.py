@@ -21,13 +21,17 @@ _MAX_ESTIMATED_DEPTH = 2 * MAX_DEPTH
 _USUAL_DEPTH = 64
 _FRAMES_PER_LEVEL = 8
 
+# Most elements hold only text, and a run of them is passed over in one match.
+_LEAF = "|".join(rf"{tag}\b[^>]{{0,500}}+>[^<]*+</{tag}>" for tag in ("span", "a", "code"))
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)"
-    r"|(span|code|a|td|p|li)\b[^<>]*+>[^<]*+</\2>"  # Most elements hold only text.
-    r"|(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)[\s/>]"
+    rf"<(?:/(?P<end>[A-Za-z][^\s/<>]*+)|(?:{_LEAF})(?:[^<]*+<(?:{_LEAF}))*+"
+    r"|!--.*?(?:-->|\Z)|(?i:(?P<raw>script|style|textarea)\b.*?(?:</(?P=raw)|\Z))"
     r"|(?:circle|ellipse|line|path|poly\w+|rect|stop|use|mspace)\b[^<>]*+(?<=/)>"
-    r"|(/?)([a-z][^\s/<>]*+))",
-    re.DOTALL | re.IGNORECASE,
+    r"|(?P<start>[A-Za-z][^\s/<>]*+))",
+    re.DOTALL,
+)
+_VOID = frozenset(
+    "area base br col embed hr img input link meta param source track wbr".split()  # noqa: SIM905
 )
 _BLOCKS = re.compile("article|blockquote|d[dlt]|div|h[1-6]|li|[ou]l|pre|section|table|t[dhr]")
 _CELL_PARTS = ("p", "td", "th")
@@ -53,19 +57,18 @@ def check_source(html: str) -> None:
         return
     stack = [""]
     for match in _TAG.finditer(html):
-        if not (name := match[4]):
-            continue
-        name = name.lower()
-        if not match[3]:
+        if match.lastgroup == "end":
+            name = match["end"].lower()
+            if stack[-1] == name:
+                stack.pop()
+            else:
+                _close_across(stack, name)
+        elif match.lastgroup == "start" and (name := match["start"].lower()) not in _VOID:
             while stack[-1] in _ENDED_BY_START_OF.get(name, ()):
                 stack.pop()
             stack.append(name)
             if len(stack) > _MAX_ESTIMATED_DEPTH:
                 raise _too_deep()
-        elif stack[-1] == name:
-            stack.pop()
-        else:
-            _close_across(stack, name)
 
 
 def _close_across(stack: list[str], name: str) -> None:
@@ -85,7 +88,8 @@ def check_tree(root: Node) -> None:
 
 
 def _is_deeper(root: Node, depth: int) -> bool:
-    return holds(root, ">".join("*" * (depth + 1)))
+    # Every level has a first child, and to try only those takes half the time.
+    return holds(root, "*>" * depth + ":first-child")
 
 
 class CellCount:

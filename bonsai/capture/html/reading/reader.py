@@ -128,6 +128,8 @@ class BlockReader:
         first = node.first_child
         if first is not None and first.is_text_node and first.next is None:
             self._say("code", first.text_content or "")
+        elif node.tag == "code" and not holds(node, ":not(span,code)") and node.text().strip():
+            self._say("code", node.text())
         elif node.tag == "kbd" and holds(node, "kbd>kbd"):
             self._children(node)
         elif set(map(type, blocks := self.inside(node))) - {Paragraph}:

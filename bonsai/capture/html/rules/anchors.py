@@ -64,19 +64,20 @@ def _rewrite_heading(heading: Node, links: LinkResolver) -> None:
     after = neighbour(heading, "next")
     if after is not None and after.tag == "a" and _is_permalink(after, "") and size_of(after):
         remove(after)
-    for sign in heading.css("span[class],a:not([href])"):
-        if _PERMALINK_CLASS.search(class_of(sign)) and _is_sign(text_of(sign), heading):
-            remove(sign)
-    for button in heading.css("button"):
-        if _is_sign(text_of(button), heading):
-            remove(button)
-    for link in heading.css("a[href]"):
-        if _is_control(link, heading):
-            remove(link)
-        elif links.fragment(attribute(link, "href")) is not None:
-            del link.attrs["href"]
+    for part in heading.css("a,button,span[class]"):
+        if part.tag == "a" and "href" in part.attrs:
+            if _is_control(part, heading):
+                remove(part)
+            elif links.fragment(attribute(part, "href")) is not None:
+                del part.attrs["href"]
+        elif _may_be_sign(part) and _is_sign(text_of(part), heading):
+            remove(part)
     if heading.parent is not None and attribute(heading.parent, "href").startswith("#"):
         del heading.parent.attrs["href"]
+
+
+def _may_be_sign(node: Node) -> bool:
+    return node.tag == "button" or bool(_PERMALINK_CLASS.search(class_of(node)))
 
 
 def _is_sign(text: str, heading: Node) -> bool:

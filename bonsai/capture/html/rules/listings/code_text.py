@@ -2,7 +2,7 @@
 
 import re
 
-from bonsai.capture.html.dom import Node, attribute, create, holds, remove, replace
+from bonsai.capture.html.dom import Node, attribute, create, remove, replace
 from bonsai.capture.html.patterns import Pattern
 from bonsai.capture.html.rules.listings import gutters
 
@@ -34,8 +34,8 @@ def of(listing: Node) -> str:
     for extra in extras:
         remove(extra)
     gutters.remove_inline(listing)
-    if holds(listing, _STRUCTURE):
-        lines = _Lines()
+    if structure := listing.css(_STRUCTURE):
+        lines = _Lines({node.mem_id for node in structure if _is_line(node)})
         lines.read(listing)
         text = "".join(lines.parts)
     else:
@@ -95,19 +95,22 @@ def _is_line_end(node: Node | None) -> bool:
 
 
 class _Lines:
-    def __init__(self) -> None:
+    """Collects a listing's text, with a line break after each of the elements that are lines."""
+
+    def __init__(self, line_ids: set[int]) -> None:
+        self._line_ids = line_ids
         self.parts: list[str] = []
         self._line_just_ended = False
 
     def read(self, node: Node) -> None:
         for child in node.iter(include_text=True):
             if child.is_text_node:
-                text, after = child.text_content or "", child.next
-                is_between_lines = text.isspace() and after is not None and after.tag in _LINE_TAGS
+                text = child.text_content or ""
+                is_between_lines = text.isspace() and child.next and child.next.tag in _LINE_TAGS
                 self._text(text.rstrip(" \t") if is_between_lines else text)
             elif child.tag == "br":
                 self._text("\n")
-            elif child.is_element_node and _is_line(child) and not self._is_token(child):
+            elif child.mem_id in self._line_ids and not self._is_token(child):
                 self._line(child)
             else:
                 self.read(child)
