@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, TypeVar
 from bonsai.config import folders, keys
 from bonsai.config.layers import Config
 from bonsai.config.plugins import Plugins
-from bonsai.errors import BonsaiError, ask
+from bonsai.errors import BonsaiError, Next, ask
 from bonsai.library.reporter import Reporter
+from bonsai.steps import Step
 from bonsai.store.entry import Entry, Format
 from bonsai.store.index.snapshot import SnapshotTaker
 from bonsai.store.store import Store
@@ -51,6 +52,16 @@ class Cache:
         if self.reporter.cancelled():
             step = ask("Make the request again if it is still wanted.")
             raise BonsaiError("CANCELLED", "The request was cancelled.", step)
+
+    def storing(self, step: Step) -> Step | Next:
+        """A step that helps only by what it stores. Read-only mode would merely preview it."""
+        return ask(f"Run {self.word_storing(step)}.") if self.store.read_only else step
+
+    def word_storing(self, step: Step) -> str:
+        """The same, as words for a remark."""
+        if self.store.read_only:
+            return f"`{step.command_line}` outside read-only mode"
+        return self.reporter.word(step)
 
     def text(self, entry: Entry, format: Format) -> str:
         """The entry in this format, at the level of compression that is set now."""

@@ -4,12 +4,15 @@ from bonsai import urls
 from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.secrets import redact
-from bonsai.steps import Step
+from bonsai.steps import OptionValue, Step
 from bonsai.store.entry import Entry
 
 
-def require_entry(cache: Cache, url_or_key: str) -> Entry:
-    """The entry, at any age, for a URL, a key or its start, or a page of a docset."""
+def require_entry(cache: Cache, url_or_key: str, **part: OptionValue) -> Entry:
+    """The entry, at any age, for a URL, a key or its start, or a page of a docset.
+
+    `part` is as for `not_cached`.
+    """
     name = url_or_key.strip()
     if urls.is_key_start(name):
         found = [*filter(None, map(cache.store.get, cache.store.keys(name)))]
@@ -24,9 +27,7 @@ def require_entry(cache: Cache, url_or_key: str) -> Entry:
     url = urls.normalize(name)
     if entry := cache.store.find(url):
         return entry
-    if cache.store.read_only:
-        raise not_cached(url, " Read-only mode caches nothing, so rely on what the fetch prints.")
-    raise not_cached(url)
+    raise not_cached(cache, url, **part)
 
 
 def find_source(cache: Cache, name: str) -> Entry | None:
@@ -48,7 +49,13 @@ def names_docset_page(name: str) -> bool:
     return is_citation(name)
 
 
-def not_cached(url: str, remark: str = "") -> BonsaiError:
-    return BonsaiError(
-        "CACHE_MISS", f"{redact(url)} is not in the cache.{remark}", Step("fetch", redact(url))
-    )
+def not_cached(cache: Cache, url: str, **part: OptionValue) -> BonsaiError:
+    """`part` has the options with which a fetch prints what the caller was after.
+
+    In read-only mode that has to be the whole next step, since asking again would miss again.
+    """
+    message = f"{redact(url)} is not in the cache."
+    if not cache.store.read_only:
+        return BonsaiError("CACHE_MISS", message, Step("fetch", redact(url)))
+    message += " Read-only mode cannot cache it, so the next step reads it from the web instead."
+    return BonsaiError("CACHE_MISS", message, Step("fetch", redact(url), **part))

@@ -48,4 +48,4 @@ def look_up(cache: Cache, url_or_key: str) -> Lookup:
             url, entry.key, entry.path, entry, confirmed=confirmed, flaw=flaw_of(cache, entry)
         )
     key = urls.page_key(url)
-    return Lookup(url, key, cache.store.folders[0].path(key), None, not_cached(url))
+    return Lookup(url, key, cache.store.folders[0].path(key), None, not_cached(cache, url))

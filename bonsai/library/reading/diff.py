@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.library.citation import citation, warn_if_suspicious
 from bonsai.library.find_entry import require_entry
@@ -28,7 +29,7 @@ class Diff(NamedTuple):
 
 def diff(cache: Cache, target: str, revision: int | None, budget: int | None, offset: int) -> Diff:
     """`revision` counts back as `show` does. With none, an entry that never changed is no error."""
-    entry = require_entry(cache, target)
+    entry = _with_history(cache, target)
     name = citation(entry.meta.normalized_url, entry.key)
     if revision is None and not earlier_versions(cache, entry):
         return Diff(entry, None, [], Reading(f"No earlier version of {name} is kept."))
@@ -42,6 +43,17 @@ def diff(cache: Cache, target: str, revision: int | None, budget: int | None, of
         "\n\n".join(blocks), budget or BUDGET, offset, Continuation(step, cache.reporter)
     )
     return Diff(entry, earlier, sections, reading)
+
+
+def _with_history(cache: Cache, target: str) -> Entry:
+    """The entry. Reading a page from the web is no way to learn how it has changed."""
+    try:
+        return require_entry(cache, target)
+    except BonsaiError as error:
+        if not (cache.store.read_only and error.step and error.step.command == "fetch"):
+            raise
+        message = f"{error.step.arguments[0]} is not in the cache, so no change is known."
+        raise BonsaiError(error.code, message, cache.storing(error.step)) from None
 
 
 def _block(section: SectionDiff) -> str:

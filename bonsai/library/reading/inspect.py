@@ -6,6 +6,7 @@ from bonsai import urls
 from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.library.fetching.status import Lookup, look_up
+from bonsai.library.find_entry import not_cached
 from bonsai.library.flaws import warn_if_flawed
 from bonsai.markdown.compress import compress
 from bonsai.markdown.sections import sections
@@ -47,6 +48,8 @@ def inspect(cache: Cache, url_or_key: str) -> Inspection:
         url = redact(found.url or "")
         message = f"{url} has no entry of its own, but another lists it as a source."
         found = found._replace(miss=BonsaiError("CACHE_MISS", message, Step("list", url=url)))
+    else:
+        found = found._replace(miss=not_cached(cache, found.url or "", outline=True))
     return Inspection(found, None, [], note)
 
 

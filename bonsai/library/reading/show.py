@@ -24,7 +24,10 @@ class Shown(NamedTuple):
 def show(cache: Cache, target: str, selection: Selection, format: Format, revision: int) -> Shown:
     """`revision` counts back from 0, the current version."""
     page, anchor = split_anchor(target)
-    entry = require_entry(cache, page)
+    selection = selection._replace(section=selection.section or anchor)
+    # An offset counts in a copy that is not there.
+    part = selection._asdict() | {"offset": None, "format": format == "detailed" and format}
+    entry = require_entry(cache, page, **part)
     name = citation(None if urls.is_key_start(page) else entry.meta.normalized_url, entry.key)
     flaw = warn_if_flawed(cache, entry)
     if revision:
@@ -34,7 +37,6 @@ def show(cache: Cache, target: str, selection: Selection, format: Format, revisi
     if not revision:
         _warn_if_unconfirmed(cache, page, entry)
     warn_if_suspicious(cache, name, entry.meta.quality_notes)
-    selection = selection._replace(section=selection.section or anchor)
     if selection == Selection():
         return Shown(entry, Reading(cache.text(entry, format)), flaw)
     from bonsai.library.reading.budget import Continuation

@@ -214,15 +214,16 @@ class Available:
         ecosystem = next((each.source for each in every if each.package), None)
         if ecosystem and version and names.is_valid(every[0].name, version):
             step = Step("add", f"{ecosystem}:{every[0].name}@{version}")
-            return BonsaiError(LIBRARY_NOT_FOUND, message, step)
+            return BonsaiError(LIBRARY_NOT_FOUND, message, self.cache.storing(step))
         return BonsaiError(LIBRARY_NOT_FOUND, message, Step("libs"))
 
     def not_built(self, docset: Docset) -> BonsaiError:
         """For a docset whose source cannot be read without the network."""
         message = f"The documentation of {docset.label} from {docset.target} is not downloaded."
         if docset in self.saved or docset in self.added:
-            return BonsaiError(LIBRARY_NOT_FOUND, message, Step("sync"))
-        step = Step("add", docset.target) if docset.package else ask("Add it with `bonsai add`.")
+            return BonsaiError(LIBRARY_NOT_FOUND, message, self.cache.storing(Step("sync")))
+        adding = self.cache.storing(Step("add", docset.target))
+        step = adding if docset.package else ask("Add it with `bonsai add`.")
         return BonsaiError(LIBRARY_NOT_FOUND, message, step)
 
 

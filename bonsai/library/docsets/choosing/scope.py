@@ -77,7 +77,7 @@ def without_long_builds(available: Available, mentioned: list[Docset]) -> tuple[
             waiting.append(docset)
     if len(waiting) <= MOST_BUILT_UNASKED:
         return ready + waiting, ""
-    step = available.cache.reporter.word(Step("sync"))
+    step = available.cache.word_storing(Step("sync"))
     return ready, (
         f"{len(waiting)} of the project's libraries are not indexed yet, and were not searched. "
         f"Name one in the question, or index them all: {step}"

@@ -85,7 +85,7 @@ def _open(available: Available, docset: Docset) -> Connection | None:
 def _remark_on_gaps(available: Available, docset: Docset) -> None:
     build = available.registry.build(docset)
     if build and docset.package and not build.pages:
-        step = available.cache.reporter.word(Step("sync"))
+        step = available.cache.word_storing(Step("sync"))
         causes = " ".join(part.what for part in build.missing)
         advice = "" if build.is_complete else f" To download it: {step}"
         available.remark(f"{docset.label} has no documentation here. {causes}{advice}")

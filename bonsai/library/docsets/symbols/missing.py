@@ -23,7 +23,8 @@ def not_found(graph: Graph, name: str, libs: tuple[str, ...], miss: Miss) -> Bon
         message = f"No symbols are known for {labels or 'any library here'}."
         if any(_awaits_download(graph, index.docset) for index in miss.searched):
             message += " It is not installed or downloaded."
-            return BonsaiError(SYMBOL_NOT_FOUND, message, Step("sync"))
+            syncing = graph.available.cache.storing(Step("sync"))
+            return BonsaiError(SYMBOL_NOT_FOUND, message, syncing)
         step = Step("query", words, lib=libs) if labels else Step("libs")
         return BonsaiError(SYMBOL_NOT_FOUND, message, step)
     if miss.owners:
