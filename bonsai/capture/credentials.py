@@ -2,19 +2,16 @@
 
 import os
 import re
-import shlex
 import subprocess
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
-from ipaddress import ip_address
 from urllib.parse import quote
 
 from bonsai.capture.address import Address
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.http.environment import proxy_for
-from bonsai.capture.records import Response
-from bonsai.config.auth import CredentialSource
+from bonsai.capture.records import Page, Response
+from bonsai.config.auth import CredentialSource, command_words
 from bonsai.config.programs import find_program
 from bonsai.errors import FetchError, ask
 
@@ -27,12 +24,8 @@ _LONGEST_SECRET = 16 * 1024
 
 def is_confidential(address: Address) -> bool:
     """Whether nobody on the way can read a request to `address`."""
-    if address.origin.startswith("https:"):
-        return True
-    is_loopback = address.host == "localhost"
-    with suppress(ValueError):
-        is_loopback = ip_address(address.host).is_loopback
-    return is_loopback and not proxy_for(address.origin)
+    is_encrypted = address.origin.startswith("https:")
+    return is_encrypted or (address.may_get_credentials and not proxy_for(address.origin))
 
 
 class Credentials:
@@ -42,6 +35,7 @@ class Credentials:
         self._sources = sources
         self._secrets: dict[str, str | FetchError] = {}
         self._masked: tuple[str, ...] = ()
+        """A pattern for each spelling of each secret that has been read."""
         self._reading = threading.Semaphore()
 
     def __bool__(self) -> bool:
@@ -55,8 +49,8 @@ class Credentials:
         return {source.header: secret} if source.header else {"Authorization": f"Bearer {secret}"}
 
     def mask(self, text: str) -> str:
-        for secret in self._masked:
-            text = text.replace(secret, _MASK)
+        for pattern in self._masked:
+            text = re.sub(pattern, _MASK, text)
         return text
 
     def masked(self, response: Response) -> Response:
@@ -65,10 +59,19 @@ class Credentials:
         Some servers repeat a credential, in a sample request or in a redirect.
         """
         body = response.body
-        for secret in self._masked:
-            body = body.replace(secret.encode(), _MASK.encode())
+        for pattern in self._masked:
+            body = re.sub(pattern.encode(), _MASK.encode(), body)
         headers = {name: self.mask(value) for name, value in response.headers.items()}
         return response._replace(url=self.mask(response.url), headers=headers, body=body)
+
+    def masked_page(self, page: Page) -> Page:
+        """Conversion puts together a secret that entities or highlighting had taken apart."""
+        if not self._masked:
+            return page
+        links = tuple(map(self.mask, page.links))
+        return page._replace(
+            title=self.mask(page.title), markdown=self.mask(page.markdown), links=links
+        )
 
     def _secret(self, host: str, source: CredentialSource, deadline: Deadline) -> str:
         with deadline.turn(self._reading):
@@ -85,12 +88,17 @@ class Credentials:
 
 
 def _spellings(secret: str) -> tuple[str, ...]:
-    """The secret, and its parts if it is a list of cookies or follows a scheme such as Basic."""
+    """Patterns for the secret, and for its parts if it is a list of cookies or has a scheme."""
     parts = (part for part in re.split(r"[ ;]+|=(?=[^=])", secret))
     found = {secret, *(part for part in parts if len(part) >= _SHORTEST_MASKED_COOKIE)}
     found = {each for each in found if len(each) >= _SHORTEST_MASKED}
     found |= {quote(each, safe=safe) for each in found for safe in ("", "/")}
-    return tuple(sorted(found, key=len, reverse=True))
+    return tuple(map(_pattern, sorted(found, key=len, reverse=True)))
+
+
+def _pattern(text: str) -> str:
+    """JSON and Markdown may put a backslash before any punctuation."""
+    return "".join(char if char.isalnum() else rf"\\?{re.escape(char)}" for char in text)
 
 
 def _read(host: str, source: CredentialSource, deadline: Deadline) -> str:
@@ -98,12 +106,12 @@ def _read(host: str, source: CredentialSource, deadline: Deadline) -> str:
         origin, secret = f"the variable {source.env}", os.environ.get(source.env, "")
     else:
         origin, secret = "its command's output", _output(host, source.command or "", deadline)
-    secret = secret.strip().removeprefix("\ufeff")
+    secret = secret.removeprefix("\ufeff").strip()
     if not secret:
         raise _unusable(host, f"{origin} is empty or not set")
     if len(secret) > _LONGEST_SECRET or not (secret.isascii() and secret.isprintable()):
         raise _unusable(host, f"{origin} is not one line of ASCII, of up to 16 KiB")
-    return secret if source.header else secret.removeprefix("Bearer ")
+    return secret if source.header else re.sub(r"(?i)^bearer +", "", secret)
 
 
 def _output(host: str, command: str, deadline: Deadline) -> str:
@@ -113,7 +121,7 @@ def _output(host: str, command: str, deadline: Deadline) -> str:
     """
     seconds = deadline.remaining()
     try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        words = command_words(command)
         program = find_program(os.path.expanduser(words[0]))
         if not program:
             raise _unusable(host, "its command is neither on PATH nor an absolute path")

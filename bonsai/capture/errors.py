@@ -31,6 +31,11 @@ class Challenged(FetchError):
 
 def sign_in(url: str) -> Next:
     """The next step for a page that needs a login."""
+    if not parse(url).may_get_credentials:
+        return ask(
+            "A credential is never sent over plain HTTP, so use the page's https:// URL, with "
+            "`bonsai auth add`. Otherwise store its text with `bonsai import`."
+        )
     return ask(
         f"If you have a token for it, run `bonsai auth add {parse(url).authority} --env VAR`, "
         "or renew the one that `bonsai auth list` shows. "

@@ -163,7 +163,8 @@ class Job(NamedTuple):
 
     def _read(self, response: Response) -> Extraction:
         found = self.convert(response, self.deadline)
-        return found._replace(page=found.page._replace(open_ended=is_open_ended(response)))
+        page = self.client.credentials.masked_page(found.page)
+        return found._replace(page=page._replace(open_ended=is_open_ended(response)))
 
     def _readable(self, response: Response) -> Page | None:
         try:

@@ -1,7 +1,9 @@
 """Where each host's credential is to be found. The user's config holds this, never the secret."""
 
 import json
+import os
 import re
+import shlex
 from typing import NamedTuple
 
 from ada_url import URL
@@ -16,6 +18,8 @@ _AUTH = ConfigKey("auth", {}, "Credentials by host.", parse=json.loads, user_onl
 _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _RESERVED_HEADERS = ("host", "connection", "content-length", "transfer-encoding", "accept-encoding")
+_RANDOM_RUN = re.compile(r"(?=[A-Za-z]{0,15}\d)[A-Za-z0-9]{16}")
+_SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">")
 
 
 class CredentialSource(NamedTuple):
@@ -41,6 +45,25 @@ class CredentialSource(NamedTuple):
         if self.header and self.header.lower() in _RESERVED_HEADERS:
             raise ValueError("that header cannot carry a credential")
         return self
+
+    def check_new(self) -> None:
+        """Raises ValueError for the slips of a command line, such as `--env $TOKEN`."""
+        self.checked()
+        unset = self.env if self.env and self.env not in os.environ else None
+        if unset and (unset in os.environ.values() or _RANDOM_RUN.search(unset)):
+            raise ValueError("env must be the name of a variable, with no $, and not its value")
+        words = command_words(self.command or "")
+        if words and os.path.basename(words[0]) in ("echo", "printf"):
+            raise ValueError("that command would store the secret itself, so use env")
+        if any(word in _SHELL_OPERATORS for word in words):
+            raise ValueError("the command runs with no shell, so put a pipeline in a script")
+
+
+def command_words(command: str) -> list[str]:
+    try:
+        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError:
+        raise ValueError("the command has a quote that is not closed") from None
 
 
 def host_name(typed: str) -> str:

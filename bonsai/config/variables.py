@@ -19,7 +19,7 @@ _CORE = (
     *(*_PROXIES, *map(str.upper, _PROXIES)),
     *("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"),
     *("NODE_EXTRA_CA_CERTS", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "GIT_EXEC_PATH"),
-    "CHROME_PATH",
+    *("CHROME_PATH", "SSH_AUTH_SOCK"),
 )
 _FOR_KEYRING = ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")
 """A command that prints a credential needs these to reach the keyring on Linux."""

@@ -57,6 +57,25 @@ def test_plain_http_beyond_loopback_gets_no_credential(user, web):
     env = {"TEST_DNS": '{"docs.test": ["127.0.0.1"]}', "BONSAI_ALLOW_HOSTS": host}
     assert user.run(f"http://{host}/", DOCS_TOKEN=TOKEN, **env).code == 0
     assert "authorization" not in web.requests[0].headers
+    web.add("/private", private(page()))
+    refused = user.json(f"http://{host}/private", DOCS_TOKEN=TOKEN, **env)
+    assert "https://" in refused.envelope["next"]["do"]
+
+
+@pytest.mark.parametrize(
+    ("body", "type"),
+    [
+        (page(body=f"<p>{FILLER} Use k7Qw2Zr9&#43;Lm4/Xv8_Tb1&#x3D;</p>"), "text/html"),
+        (page(body="<pre><code>k7Qw2Zr9<b>+</b>Lm4/Xv8_Tb1=</code></pre>"), "text/html"),
+        (page("k7Qw2Zr9&#43;Lm4/Xv8_Tb1="), "text/html"),
+        (r'{"token": "k7Qw2Zr9+Lm4\/Xv8_Tb1="}', "application/json"),
+    ],
+    ids=["entities", "highlighted", "title", "json"],
+)
+def test_a_secret_is_masked_however_the_page_escapes_it(member, web, body, type):
+    done = member.run(web.add("/", body, type=type), DOCS_TOKEN="k7Qw2Zr9+Lm4/Xv8_Tb1=")
+    assert (done.code, "REDACTED" in done.out) == (0, True)
+    assert not [path for path, (data, _) in member.files().items() if b"k7qw2zr9" in data.lower()]
 
 
 def test_a_command_is_run_once_and_can_give_a_cookie(user, web):
@@ -101,9 +120,15 @@ def test_add_list_and_remove(user):
         ["docs.test"],
         ["docs.test", "--env", "ghp_" + "a1B2c3" * 6],
         ["docs.test", "--env", "A", "--header", "X-Key: value"],
+        ["docs.test", "--env", "a1B2c3" * 4],
+        ["docs.test", "--env", "a1B2c3_short"],
+        ["docs.test", "--command", "/bin/echo a1B2c3"],
+        ["docs.test", "--command", "gh auth token | head -1"],
+        ["docs.test", "--command", "gh 'auth token"],
+        ["http://docs.test", "--env", "A"],
     ],
 )
 def test_bad_input_stores_nothing(user, arguments):
-    done = user.run("auth", "add", *arguments)
+    done = user.run("auth", "add", *arguments, DOCS_TOKEN="a1B2c3_short")
     assert (done.code, "a1B2c3" in done.out + done.err) == (2, False)
     assert not user.config_file.exists()

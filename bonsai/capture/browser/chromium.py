@@ -16,7 +16,7 @@ from selenium.webdriver.common.devtools.latest import browser
 from bonsai.capture.browser import supervisor
 from bonsai.capture.browser.devtools import Connection, Lost, Pipe
 from bonsai.capture.deadline import Deadline
-from bonsai.capture.http.environment import named_authorities
+from bonsai.capture.http.environment import authorities
 from bonsai.errors import FetchError, ask
 
 _ARGUMENTS = (
@@ -66,7 +66,7 @@ class Chromium:
         command = [program, *_ARGUMENTS]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--no-sandbox")  # It will not start as root otherwise.
-        preferences = _PREFERENCES | {"certificates": {"ca_certificates": _named_certificates()}}
+        preferences = _PREFERENCES | {"certificates": {"ca_certificates": _certificates()}}
         self._supervisor = subprocess.Popen(
             [sys.executable, "-I", "-S", "-B", supervisor.__file__, *command],
             stdin=subprocess.PIPE,
@@ -99,5 +99,6 @@ class Chromium:
             self._supervisor.wait()
 
 
-def _named_certificates() -> list[str]:
-    return ["".join(encoded.split()) for encoded in _CERTIFICATE.findall(named_authorities())]
+def _certificates() -> list[str]:
+    """On Linux, Chromium does not read the system's bundle by itself."""
+    return ["".join(encoded.split()) for encoded in _CERTIFICATE.findall(authorities())]

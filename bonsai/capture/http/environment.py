@@ -3,6 +3,7 @@
 import os
 import re
 import ssl
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from urllib.request import getproxies
@@ -18,6 +19,8 @@ _PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
 _PORTS = {"http": 80, "https": 443}
 _REPLACING = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 _ADDING = ("SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS")
+_DEBIAN_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
+"""A Python that was built elsewhere, such as uv's, does not know of it."""
 
 
 def proxy_for(origin: str) -> str | None:
@@ -58,19 +61,29 @@ def named_bundles() -> dict[str, str]:
     return {name: os.environ[name] for name in (*replacing, *_ADDING) if os.environ.get(name)}
 
 
-def named_authorities() -> str:
-    """The certificates in the files that the environment names, as PEM, for other programs."""
-    files = [Path(path) for path in set(named_bundles().values()) if os.path.isfile(path)]
-    return "\n".join(file.read_text("ascii", "ignore") for file in files)
-
-
 def trusted_authorities() -> str | None:
     """A whole PEM bundle for git, or None if the environment leaves it to the system's store."""
-    named = named_authorities()
-    if not named or not named_bundles().keys().isdisjoint(_REPLACING):
-        return named or None
-    usual = filter(None, (DEFAULT_CA_BUNDLE_PATH, ssl.get_default_verify_paths().cafile))
-    return "\n".join([named, *(Path(path).read_text("ascii", "ignore") for path in usual)])
+    if not _pem(named_bundles().values()):
+        return None
+    return authorities(DEFAULT_CA_BUNDLE_PATH)
+
+
+def authorities(*more: str) -> str:
+    """The certificates to trust, as PEM, for other programs.
+
+    They are those in the files that the environment names. Unless those replace all others, the
+    system's bundle and the files in `more` are added.
+    """
+    bundles = named_bundles()
+    if not bundles.keys().isdisjoint(_REPLACING):
+        return _pem(bundles.values())
+    system = ssl.get_default_verify_paths().cafile or _DEBIAN_BUNDLE
+    return _pem([*bundles.values(), system, *more])
+
+
+def _pem(paths: Iterable[str]) -> str:
+    files = filter(os.path.isfile, dict.fromkeys(paths))
+    return "\n".join(Path(file).read_text("ascii", "ignore") for file in files)
 
 
 def tls_context() -> ssl.SSLContext:

@@ -1,4 +1,5 @@
 import socket
+import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -199,6 +200,15 @@ def test_plain_http_goes_through_the_proxy_too(web, proxy, capture, monkeypatch)
     web.add("http://docs.test/a?b=1", shell("show('Forwarded')"))
     assert "Forwarded" in capture("http://docs.test/a?b=1", rendered=True).markdown
     assert web.requests[0].headers["proxy-authorization"] == "Basic bWU6cGFzcw=="
+
+
+def test_the_systems_authorities_are_trusted(
+    secure_web, certificates, chromium, capturer, monkeypatch
+):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    paths = ssl.get_default_verify_paths()._replace(cafile=str(certificates / "ca.pem"))
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths)
+    assert capturer().capture(secure_web.add("/"), rendered=True).title == "Widgets"
 
 
 def test_an_untrusted_certificate_fails(secure_web, capture, monkeypatch):
