@@ -23,6 +23,15 @@ def dedented(lines: Sequence[str]) -> list[str]:
     return [line[margin:] for line in lines[filled[0] : filled[-1] + 1]]
 
 
+def dedent(text: str) -> str:
+    return "\n".join(dedented(text.split("\n")))
+
+
+def line_at(lines: Sequence[str], number: int) -> str:
+    """That line, or "" past the end."""
+    return lines[number] if number < len(lines) else ""
+
+
 def indented_end(lines: Sequence[str], start: int, margin: int = 0) -> int:
     """Where the lines from `start` on stop being indented by more than `margin`."""
     end = start

@@ -53,6 +53,10 @@ def heading(level: int, text: str, anchors: Sequence[str] = ()) -> str:
     return f"{'#' * min(level, 6)} {text} {''.join(map(anchor_tag, names))}".rstrip()
 
 
+def formula(tex: str) -> str:
+    return f"$${' '.join(tex.split())}$$"
+
+
 def quoted(blocks: Iterable[str]) -> str:
     text = joined(blocks)
     return "\n".join(f"> {line}" if line else ">" for line in text.split("\n")) if text else ""

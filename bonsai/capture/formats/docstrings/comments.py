@@ -3,7 +3,7 @@
 import re
 
 from bonsai.capture.formats import writing
-from bonsai.capture.formats.line_blocks import FENCE, closing_line, dedented, indented_end
+from bonsai.capture.formats.line_blocks import FENCE, closing_line, dedent, dedented, indented_end
 from bonsai.capture.formats.sphinx.labels import typed
 
 _TAG = re.compile(r"\s*@([A-Za-z]+)(?:\s+|$)(.*)")
@@ -48,7 +48,7 @@ def jsdoc(comment: str) -> str:
     text = _INLINE_TAG.sub(_inline_tag, text)
     parts: list[str] = []
     for tag, lines in _tagged(dedented(text.split("\n"))):
-        block = _block(tag, "\n".join([lines[0], *lines[1:]]).strip("\n")) if lines else ""
+        block = _block(tag, "\n".join(lines).strip("\n")) if lines else ""
         if block and parts and block.startswith("- ") and parts[-1].startswith("- "):
             parts[-1] += f"\n{block}"
         elif block:
@@ -108,7 +108,7 @@ def _example(text: str) -> str:
     caption = re.match(r"\s*<caption>(.*?)</caption>", text)
     title = f"Example: {caption[1]}" if caption else "Example"
     body = text[caption.end() :] if caption else text
-    code = "\n".join(dedented(body.split("\n")))
+    code = dedent(body)
     block = markdown(body, "jsdoc") if "```" in body else writing.fenced(code, "js")
     return writing.joined([writing.bold(title), block]) if code else ""
 

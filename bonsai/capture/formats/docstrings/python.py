@@ -14,6 +14,7 @@ from bonsai.capture.formats.line_blocks import (
     closing_line,
     dedented,
     indented_end,
+    line_at,
     looks_like_code,
 )
 from bonsai.capture.formats.sphinx import labels
@@ -133,7 +134,7 @@ class _Reader:
             while below and _FIELD.match(below[0]) and self._lines[at + 1].strip():
                 del below[0]
             if name == "math":
-                return f"$${' '.join(' '.join([argument, *below]).split())}$$", end
+                return writing.formula(" ".join([argument, *below])), end
             return writing.fenced("\n".join(dedented(below)), argument), end
         if name in labels.VERSION_NOTES:
             version, _, text = argument.partition(" ")
@@ -171,7 +172,7 @@ class _Reader:
 
     def _continues(self, at: int) -> bool:
         """Whether an item's text wraps onto this line with no indent, as Markdown allows."""
-        line = "".join(self._lines[at : at + 1])
+        line = line_at(self._lines, at)
         starts_a_block = (
             _OPENS_A_BLOCK.match(line) or _ITEM.match(line) or _GOOGLE_SECTION.match(line)
         )
@@ -188,7 +189,7 @@ class _Reader:
         return ("\n".join(lines), end) if items else None
 
     def _is_underlined(self, at: int) -> bool:
-        return at + 1 < len(self._lines) and bool(_UNDERLINE.match(self._lines[at + 1]))
+        return bool(_UNDERLINE.match(line_at(self._lines, at + 1)))
 
     def _underlined(self, at: int) -> _Read:
         title = self._lines[at].strip()

@@ -11,6 +11,7 @@ from bonsai.capture.formats.line_blocks import (
     dedented,
     indent_of,
     indented_end,
+    line_at,
 )
 from bonsai.capture.formats.markdown import containers, frontmatter, jsx, listings, myst, spans
 from bonsai.capture.formats.markdown.output import Output
@@ -106,7 +107,7 @@ class _Rewriter:
             end = closing_line(self._lines, at, fence[2], item.end()) + 1
             self._output.verbatim(self._lines[at:end])
             return end
-        if _UNFINISHED_ROLE.search(line) and "`" in "".join(self._lines[at + 1 : at + 2]):
+        if _UNFINISHED_ROLE.search(line) and "`" in line_at(self._lines, at + 1):
             at += 1
             line += f" {self._lines[at].strip()}"
         closing = jsx.CLOSED.search(line) if line.endswith(">") and self._components else None
@@ -183,7 +184,7 @@ class _Rewriter:
 
     def _is_anchor_of_heading(self, at: int) -> bool:
         """Whether the line right under a heading is only an anchor, and no heading follows it."""
-        line, following = [*self._lines[at : at + 2], "", ""][:2]
+        line, following = line_at(self._lines, at), line_at(self._lines, at + 1)
         return bool(_ANCHOR.fullmatch(line.strip())) and not _HEADING.match(following)
 
     def _alert(self, at: int, bare: str) -> int | None:
@@ -191,7 +192,7 @@ class _Rewriter:
             return None
         margin = " " * indent_of(self._lines[at])
         self._output.line(margin + writing.admonition(found[1], self._inline(found[2]), []))
-        if "".join(self._lines[at + 1 : at + 2]).strip("> "):
+        if line_at(self._lines, at + 1).strip("> "):
             self._output.line(f"{margin}>")
         return at + 1
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bonsai.capture.formats import writing
 from bonsai.capture.formats.includes import Includes, line_ranges, region
 from bonsai.capture.formats.languages import language_of
-from bonsai.capture.formats.line_blocks import dedented, indent_of, indented
+from bonsai.capture.formats.line_blocks import dedent, indent_of, indented
 
 _INCLUDES = [
     re.compile(pattern)
@@ -42,7 +42,7 @@ class Include(NamedTuple):
             )
         elif self.part:
             text = region(text, self.part)
-        return "\n".join(dedented(text.split("\n")))
+        return dedent(text)
 
 
 def include_in(line: str) -> Include | None:

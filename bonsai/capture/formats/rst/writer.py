@@ -40,7 +40,7 @@ class _TreeWriter:
         self._dialect = Dialect(self.blocks, inline)
         self._anchors: list[str] = []
         """Labels that wait for the next heading."""
-        self._labels: list[str] = []
+        self._bare_entries: list[str] = []
         """Entries with no text, such as `.. setting:: DEBUG`. A next heading replaces them."""
         self._depth = 0
         self._writers: dict[str, Callable[[Any], str]] = {
@@ -81,8 +81,8 @@ class _TreeWriter:
             if isinstance(node, _UNSEEN):
                 continue
             if not isinstance(node, nodes.section | nodes.target) and not _is_bare(node):
-                blocks += self._labels
-                self._anchors, self._labels = [], []
+                blocks += self._bare_entries
+                self._anchors, self._bare_entries = [], []
             if block := self._writers.get(node.tagname, self._text)(node):
                 if has_open_entry and not block.startswith("#"):
                     blocks.append(section_end(self._entries.level + 1).markdown)
@@ -102,7 +102,7 @@ class _TreeWriter:
 
     def _section(self, node: Any) -> str:
         title, anchors = self._text(node[0]), self._anchors
-        self._anchors, self._labels = [], []
+        self._anchors, self._bare_entries = [], []
         self._entries.level += 1
         heading = writing.heading(self._entries.level, title, anchors)
         blocks = self._inside(node, skip=1)
@@ -120,7 +120,7 @@ class _TreeWriter:
         is_bare_entry = markdown.startswith("#") and not content and name != "include"
         if is_bare_entry and self._entries.is_label(name):
             self._anchors.append(label_anchor(name, arguments[0]))
-            self._labels.append(markdown)
+            self._bare_entries.append(markdown)
             return ""
         return markdown
 

@@ -9,7 +9,7 @@ from bonsai.capture.formats import writing
 from bonsai.capture.formats.includes import Includes, selected
 from bonsai.capture.formats.languages import language_of
 from bonsai.capture.formats.limits import ConversionError
-from bonsai.capture.formats.line_blocks import dedented, looks_like_code
+from bonsai.capture.formats.line_blocks import dedent, looks_like_code
 from bonsai.capture.formats.sphinx import labels
 from bonsai.capture.formats.sphinx.entries import Entries
 from bonsai.capture.formats.sphinx.roles import References, role
@@ -134,7 +134,7 @@ class Directives:
             title = dialect.inline(", ".join(terms))
             if terms:
                 blocks.append(writing.heading(self.entries.level + 1, title, anchors))
-                blocks += dialect.blocks("\n".join(dedented(found[2].split("\n"))))
+                blocks += dialect.blocks(dedent(found[2]))
         return writing.joined(blocks)
 
     def _listing(self, directive: Directive, code: str, language: str, dialect: Dialect) -> str:
@@ -152,7 +152,7 @@ class Directives:
             if directive.name == "include" and not {"code", "literal"} & options.keys():
                 return writing.joined(dialect.blocks(text))
             language = options.get("language") or options.get("code") or language_of(path)
-            code = "\n".join(dedented(text.split("\n")))
+            code = dedent(text)
             return self._listing(directive, code, language, dialect)
 
         return self.includes.expand(path, convert)
@@ -204,7 +204,7 @@ def _image(directive: Directive, dialect: Dialect) -> str:
 
 
 def _math(directive: Directive, dialect: Dialect) -> str:
-    return f"$${' '.join(directive.text.split())}$$"
+    return writing.formula(directive.text)
 
 
 def _autosummary(directive: Directive, dialect: Dialect) -> str:
@@ -226,7 +226,7 @@ def _table(directive: Directive, dialect: Dialect) -> str:
 
 def _bullets(text: str) -> list[str]:
     items = re.split(r"(?m)^[-*+](?= |$)", text)[1:]
-    return ["\n".join(dedented(f" {item}".split("\n"))) for item in items]
+    return [dedent(f" {item}") for item in items]
 
 
 def _csv_rows(text: str, delimiter: str) -> list[list[str]]:
