@@ -10,6 +10,7 @@ from bonsai.capture.html.dom import (
     create,
     elements,
     first_element,
+    heading_text,
     holds,
     is_inside,
     link_share,
@@ -65,7 +66,7 @@ def _by_structure(body: Node, generator: Generator) -> Node:
 def _is_misplaced(landmark: Node, body: Node) -> bool:
     """Whether the page's text lies outside the element.
 
-    The text is elsewhere. A footer that outweighs an index or a stub does not show that.
+    A footer that merely outweighs an index or a stub is not the page's text.
     """
     inside, whole = _weight(landmark), _weight(body)
     if inside * 4 >= whole:
@@ -160,7 +161,7 @@ def _adopt_title(root: Node, body: Node, title: str) -> None:
     Many themes set the page's heading just outside its container, or not as a heading.
     """
     own = root.css_first("h1")
-    if own is not None and text_of(own).strip("#¶ ") in title:
+    if own is not None and heading_text(own) in title:
         return
     for heading in reversed(body.css("h1")):
         is_exact = text_of(heading) == title and not is_inside(heading, root)
@@ -193,7 +194,7 @@ def _repeats(title: str, node: Node) -> bool:
 
 
 def _is_title(heading: Node, root: Node, title: str) -> bool:
-    name = text_of(heading).strip("#¶ ")
+    name = heading_text(heading)
     if not name or is_inside(root, heading) or holds(heading, "a[href]:not([href^='#'])"):
         return False
     parent = heading.parent

@@ -5,9 +5,9 @@ A node is found once for each selector of a list that it matches, but only once 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode as Node
 
@@ -25,9 +25,19 @@ def attribute(node: Node, name: str) -> str:
     return node.attrs.get(name) or ""
 
 
+def first_attribute(node: Node, names: Iterable[str]) -> str:
+    """The value of the first of these attributes that has one."""
+    return next(filter(None, (attribute(node, name) for name in names)), "")
+
+
 def text_of(node: Node) -> str:
     """The node's text on one line."""
     return " ".join(node.text().split())
+
+
+def heading_text(heading: Node) -> str:
+    """The heading's words, without the sign of its permalink."""
+    return text_of(heading).strip("#¶ ")
 
 
 def spaced_text(node: Node) -> str:
@@ -75,6 +85,12 @@ def is_inside(node: Node, outer: Node) -> bool:
     return any(parent.mem_id == outer.mem_id for parent in ancestors(node))
 
 
+def is_in_listing(node: Node) -> bool:
+    """Whether the node is in a <pre>, or was in an element that a rule has since replaced."""
+    tags = [parent.tag for parent in ancestors(node)]
+    return "pre" in tags or "html" not in tags
+
+
 def neighbour(node: Node, side: str) -> Node | None:
     """The nearest element or non-blank text on one side: "prev" or "next"."""
     other: Node | None = getattr(node, side)
@@ -87,6 +103,12 @@ def siblings(node: Node, side: str) -> Iterator[Node]:
     """Every neighbour on one side, nearest first."""
     while (other := neighbour(node, side)) is not None:
         yield (node := other)
+
+
+def preceding(node: Node, root: Node) -> list[Node]:
+    """All that comes before the node within `root`, as whole subtrees in reading order."""
+    path = takewhile(lambda each: each.mem_id != root.mem_id, (node, *ancestors(node)))
+    return [other for each in path for other in siblings(each, "prev")][::-1]
 
 
 def _is_words(node: Node) -> bool:
@@ -138,6 +160,17 @@ def prepend(parent: Node, new: Node) -> None:
         parent.insert_child(new, move=True)
     else:
         first.insert_before(new, move=True)
+
+
+def set_text(node: Node, text: str) -> None:
+    """Replace all that the node holds."""
+    node.inner_html = ""
+    node.insert_child(text)
+
+
+def set_apart(node: Node) -> None:
+    node.insert_before(" ")
+    node.insert_after(" ")
 
 
 def wrap_children(node: Node, tag: str) -> Node:

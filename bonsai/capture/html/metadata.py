@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bonsai.capture.html import redirects
 from bonsai.capture.html.blocks import Heading, plain
-from bonsai.capture.html.dom import Node, attribute, holds, text_of
+from bonsai.capture.html.dom import Node, attribute, heading_text, holds, text_of
 from bonsai.capture.html.links import LinkResolver
 from bonsai.capture.html.patterns import Pattern
 
@@ -82,7 +82,7 @@ def _github_source(document: Node) -> str | None:
 
 def is_page_title(heading: Node, declared: str) -> bool:
     """Whether the heading says what <title> does. Either may add to it, such as a version."""
-    name = text_of(heading).strip("#¶ ")
+    name = heading_text(heading)
     start = _TITLE_SEPARATOR.split(declared, 1)[0]
     return bool(name and declared) and (name in declared or name.startswith(start))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bonsai.capture.html.dom import Node, attribute, create, is_inside, remove, replace
+from bonsai.capture.html.dom import Node, attribute, children, create, is_inside, remove, replace
 
 _PLACEMENT = re.compile(r"""\$R([CSR])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']""")
 _MAX_SHADOW_DEPTH = 32
@@ -32,7 +32,8 @@ def _place_segments(document: Node) -> None:
         if segment is not None and slot is not None and not is_inside(slot, segment):
             if "B:" in slot_name:
                 _remove_fallback(slot)
-            _move_before(slot, list(segment.iter(include_text=True)))
+            for node in list(children(segment)):
+                slot.insert_before(node, move=True)
             remove(segment)
 
 
@@ -57,9 +58,8 @@ def _attach_shadow(template: Node) -> None:
     remove(template)
     light: dict[str, list[Node]] = {}
     for child in list(host.iter(include_text=True)):
-        light.setdefault(attribute(child, "slot") if child.is_element_node else "", []).append(
-            child
-        )
+        name = attribute(child, "slot") if child.is_element_node else ""
+        light.setdefault(name, []).append(child)
         remove(child)
     for slot in shadow.css("slot"):
         if assigned := light.pop(attribute(slot, "name"), None):
@@ -67,8 +67,3 @@ def _attach_shadow(template: Node) -> None:
             for child in assigned:
                 filled.insert_child(child, move=True)
     host.insert_child(shadow, move=True)
-
-
-def _move_before(place: Node, nodes: list[Node]) -> None:
-    for node in nodes:
-        place.insert_before(node, move=True)

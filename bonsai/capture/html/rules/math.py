@@ -9,6 +9,7 @@ from bonsai.capture.html.dom import (
     create,
     elements,
     holds,
+    is_in_listing,
     remove,
     replace,
     text_of,
@@ -66,8 +67,7 @@ def rewrite(root: Node) -> None:
         for rendering in root.css(_RENDERINGS):
             remove(rendering)
     for node in root.css(_FORMULAS):
-        tags = {parent.tag for parent in ancestors(node)}
-        if "html" not in tags or "pre" in tags or node.mem_id == root.mem_id:
+        if is_in_listing(node) or node.mem_id == root.mem_id:
             continue
         if holds(node, "div p,section,h1,h2,h3") or len(node.css("math")) > 1:
             continue

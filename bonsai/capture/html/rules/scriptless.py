@@ -28,7 +28,7 @@ def rewrite(document: Node) -> None:
 
 
 def _is_notice(node: Node) -> bool:
-    """It asks for scripts, where another would be the page itself."""
+    """Whether a <noscript> only asks for scripts. A longer one may be the page itself."""
     if size_of(node) >= _MAX_NOTICE or holds(node, "pre"):
         return False
     return not holds(node, HEADINGS) or "script" in node.text().lower()

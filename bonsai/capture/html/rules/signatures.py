@@ -13,6 +13,8 @@ from bonsai.capture.html.dom import (
     holds,
     prepend,
     remove,
+    set_apart,
+    set_text,
     size_of,
     text_of,
     tokens,
@@ -74,14 +76,11 @@ def _set_as_code(node: Node) -> None:
         elif "href" in link.attrs:
             del link.attrs["href"]
     for part in node.css(".where,.decorator,.mlabel,tr,td"):
-        part.insert_before(" ")
-        part.insert_after(" ")
+        set_apart(part)
     for flag in node.css(".signature-attributes"):
         flag.insert_before(" ")
     if holds(node, "table"):
-        text = node.text()
-        node.inner_html = ""
-        node.insert_child(text)
+        set_text(node, node.text())
     anchors = node.css("x-anchor")
     wrap_children(node, "code")
     for anchor in anchors:

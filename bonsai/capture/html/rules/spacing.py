@@ -11,6 +11,8 @@ from bonsai.capture.html.dom import (
     holds,
     is_in_sentence,
     is_small,
+    set_apart,
+    set_text,
     tokens,
     words,
     wrap_children,
@@ -51,7 +53,7 @@ def restore(root: Node, classes: Classes) -> None:
             _space_row(row)
     padded = [node for node in classes.matching(_WITH_MARGIN) if _is_spaced_by_margin(node)]
     for node in classes.matching(_BADGE) + padded + root.css(_DRAWN_SEPARATOR):
-        _set_apart(node)
+        set_apart(node)
     for key in root.css("kbd+kbd"):
         if key.prev is not None and key.prev.tag == "kbd":
             key.insert_before(" ")
@@ -64,31 +66,20 @@ def restore(root: Node, classes: Classes) -> None:
                 right.insert_before(" ")
 
 
-def _set_apart(node: Node) -> None:
-    node.insert_before(" ")
-    node.insert_after(" ")
-
-
 def _space_row(row: Node) -> None:
     """A browser parts the children of a flex row, and a short row reads as one line."""
     parts = elements(row)
     if "mono" in attribute(row, "class") and parts and parts[0].text() == "/":
-        _join_path(row)
+        # An endpoint's path may have an element for each segment and slash.
+        set_text(row, "".join(row.text().split()))
         return
     for part in parts:
-        _set_apart(part)
+        set_apart(part)
     if len(parts) < 2 or _COLUMN.search(attribute(row, "class") + attribute(row, "style")):
         return
     has_blocks = holds(row, f"p,li,td,dt,br,blockquote,summary,hr,x-tex,{HEADINGS}")
     if is_small(row) and not has_blocks and len(row.text().strip()) <= _MAX_LINE:
         wrap_children(row, "x-line")
-
-
-def _join_path(row: Node) -> None:
-    """An endpoint's path may have an element for each segment and slash."""
-    path = "".join(row.text().split())
-    row.inner_html = ""
-    row.insert_child(path)
 
 
 def _is_spaced_by_margin(node: Node) -> bool:

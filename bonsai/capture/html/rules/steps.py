@@ -5,8 +5,8 @@ from bonsai.capture.html.dom import (
     Classes,
     Node,
     ancestors,
-    attribute,
     bold_line,
+    first_attribute,
     holds,
     is_small,
     prepend,
@@ -25,7 +25,7 @@ _MAX_TITLE = 120
 
 def rewrite(root: Node, classes: Classes) -> None:
     for node in classes.matching(_TITLED) + root.css(":is([summary],[heading]):not(table)"):
-        title = next(filter(None, (attribute(node, name) for name in _TITLE_ATTRIBUTES)), "")
+        title = first_attribute(node, _TITLE_ATTRIBUTES)
         if title and holds(node, "p,pre") and title not in text_of(node):
             prepend(node, bold_line(node, title))
     for step in classes.matching(_STEP) + root.css("[role=listitem]"):

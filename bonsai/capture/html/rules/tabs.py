@@ -10,6 +10,7 @@ from bonsai.capture.html.dom import (
     attribute,
     bold_line,
     elements,
+    first_attribute,
     holds,
     neighbour,
     remove,
@@ -54,7 +55,7 @@ def label(root: Node, classes: Classes) -> set[int]:
             _name(panel, text_of(before))
             remove(before)
         else:
-            _name(panel, next(filter(None, (attribute(panel, a) for a in _NAME_ATTRIBUTES)), ""))
+            _name(panel, first_attribute(panel, _NAME_ATTRIBUTES))
     return named | set(panels)
 
 
@@ -75,7 +76,7 @@ def _tabs(strip: Node, panels: dict[int, Node]) -> list[Node]:
     if holds(strip, "pre,p,table,h1,h2,h3") or any(n.mem_id in panels for n in strip.traverse()):
         return []
     found = (strip.css(selector) for selector in ("[role=tab]", "label", "button", "a", "li"))
-    tabs = next(filter(None, found), None) or (elements(strip))
+    tabs = next(filter(None, found), None) or elements(strip)
     return tabs if all(len(text_of(tab)) <= _MAX_NAME for tab in tabs) else []
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from bonsai.capture.html.dom import (
     HEADING_TAGS,
@@ -11,10 +11,12 @@ from bonsai.capture.html.dom import (
     ancestors,
     class_of,
     elements,
+    heading_text,
     holds,
     is_in_sentence,
     link_share,
     neighbour,
+    preceding,
     siblings,
     size_of,
     text_of,
@@ -22,26 +24,39 @@ from bonsai.capture.html.dom import (
 )
 from bonsai.capture.html.patterns import Pattern
 
+_SUBJECT = r"(?:this (?:page|document|file) (?:was )?)?"
+_DATED = r"(?:last (?:modified|updated?|edited)|generated (?:on|at|by))\b.*\b(?:19|20)\d\d"
+_DATE_STAMP = Pattern(rf"{_SUBJECT}{_DATED}\b.*", re.IGNORECASE)
 _IMPRINT = Pattern(
-    r"\W*(?:©|copyright\W+(?:c\W+)?\d{4}|(?:this (?:page|document|file) (?:was )?)?"
-    r"(?:last (?:modified|updated?|edited)\b.*\b(?:19|20)\d\d|(?:generated|created) (?:by|using)\b"
-    r"|generated (?:on|at)\b.*\b(?:19|20)\d\d)|(?:powered by|built with) \S+(?: \S+)?$)",
+    rf"\W*(?:©|copyright\W+(?:c\W+)?\d{{4}}|(?:powered by|built with) \S+(?: \S+)?$"
+    rf"|{_SUBJECT}(?:{_DATED}|(?:generated|created) (?:by|using)\b))",
     re.IGNORECASE,
 )
 _LICENCE = Pattern(r"licen[sc]ed under (?:an? |the )?(?:CC|Creative Commons)|rights reserved")
 _EYEBROW = words("eyebrow kicker overline uppercase")
 _SENTENCE = 100
 _BRIEF = 300
+_LONGEST_STAMP = 120
 _LAST_LINES = 3
 _LAST_BLOCKS = 12
+_LAST_DIVS = 6
 
 
 def find(root: Node) -> list[Node]:
+    return [*_margins(root), *_date_stamps(root)]
+
+
+def _date_stamps(root: Node) -> Iterator[Node]:
+    lines = root.css(":is(body,main,article,div)>:is(p,address,small)")[-_LAST_LINES:]
+    for node in lines + root.css("div")[-_LAST_DIVS:]:
+        if len(node.text()) < _LONGEST_STAMP and _DATE_STAMP.fullmatch(text_of(node)):
+            yield node
+
+
+def _margins(root: Node) -> list[Node]:
     titles = (node for node in root.css("h1") if not _is_logo(node))
     title = next(titles, None) or root.css_first(HEADINGS)
-    lineage = (title, *ancestors(title)) if title else ()
-    path = takewhile(lambda node: node.mem_id != root.mem_id, lineage)
-    above = [other for node in path for other in siblings(node, "prev")][::-1]
+    above = preceding(title, root) if title else []
     ending = _ending(root)
     if _is_declared_content(root):
         breadcrumbs = (node for node in above if title and _is_breadcrumbs(node, title))
@@ -77,13 +92,13 @@ def _is_links(node: Node) -> bool:
 
 
 def _is_breadcrumbs(node: Node, title: Node) -> bool:
-    """Breadcrumbs: links, and then the page's own name."""
+    """Whether the node is a short line of links that ends with the page's title."""
     is_short = node.is_element_node and size_of(node) < _SENTENCE and holds(node, "a[href]")
-    return is_short and title.tag == "h1" and text_of(node).endswith(text_of(title).strip("#¶ "))
+    return is_short and title.tag == "h1" and text_of(node).endswith(heading_text(title))
 
 
 def _is_arrows(node: Node) -> bool:
-    """The titles of the pages before and after, each with an icon."""
+    """Whether the node only links to the pages before and after, each with an icon."""
     links = elements(node)
     if node.tag != "div" or not 0 < len(links) <= 2 or holds(node, f"p,{HEADINGS}"):
         return False
@@ -146,6 +161,6 @@ def _footer(ending: list[Node]) -> Iterator[Node]:
 
 
 def _is_under_heading(node: Node) -> bool:
-    """There it is what the section says, as in one on the licence."""
+    """A line that opens a section is the author's, even if it reads as a licence notice."""
     before = neighbour(node, "prev")
     return before is None or before.tag in HEADING_TAGS

@@ -72,7 +72,7 @@ def _lists_parameters(form: Node) -> bool:
 
 
 def _opens_text(button: Node) -> bool:
-    """Such a button is the title of an accordion's panel."""
+    """Whether the button opens an accordion's panel, and so is its title."""
     if "aria-haspopup" in button.attrs:
         return False
     names = f"{class_of(button)} {class_of(button.parent or button)}"

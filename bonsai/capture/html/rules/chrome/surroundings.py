@@ -7,12 +7,12 @@ from bonsai.capture.html.dom import (
     HEADING_TAGS,
     HEADINGS,
     Node,
-    ancestors,
     class_of,
     elements,
     holds,
     link_share,
     neighbour,
+    preceding,
     siblings,
     size_of,
     text_of,
@@ -43,8 +43,7 @@ def _above_title(root: Node, title: str) -> list[Node]:
     heading = root.css_first("h1")
     if heading is None or not is_page_title(heading, title):
         return []
-    path = list(takewhile(lambda node: node.mem_id != root.mem_id, (heading, *ancestors(heading))))
-    above = [other for node in path for other in siblings(node, "prev") if other.is_element_node]
+    above = [node for node in preceding(heading, root) if node.is_element_node]
     if sum(size_of(node) for node in above if link_share(node) < 0.5) > _MAX_ABOVE:
         return []
     after = neighbour(heading, "next")

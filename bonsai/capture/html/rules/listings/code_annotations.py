@@ -43,7 +43,7 @@ def take_out(root: Node) -> None:
         quotes[pre.mem_id].insert_child(create(pre, "p", text), move=True)
     for note in notes:
         if note.tag == "div" and note.prev is not None and note.prev.tag == "span":
-            note.insert_before("\n")  # It was all that ended the line.
+            note.insert_before("\n")  # Only this block ended the line.
         remove(note)
     for node in root.css(_ON_HOVER):
         remove(node)

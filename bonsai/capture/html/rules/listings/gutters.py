@@ -1,10 +1,54 @@
-"""Line numbers that no class names, known by how they count a listing's lines."""
+"""Line numbers beside a listing. Those that no class names are known by how they count."""
 
-from bonsai.capture.html.dom import Node, attribute, elements, neighbour, remove
+from bonsai.capture.html.dom import (
+    Node,
+    attribute,
+    class_of,
+    create,
+    elements,
+    holds,
+    is_in_listing,
+    neighbour,
+    remove,
+    replace,
+    text_of,
+    words,
+)
 from bonsai.capture.html.patterns import Pattern
+from bonsai.capture.html.rules.listings import languages
 
+_GUTTER = words(r"line-?nos?\w* line-?numbers?\w* gutter\w* \w*-nums? lnt ln-numbers gl")
+_NUMBERS = Pattern(r"[\d\s]*")
 _STARTS_WITH_NUMBER = Pattern(r"\s*\d")
 _TOKEN_CLASS = Pattern(r"(?<!\S)(?:m[if]?|(?:hljs-)?number|lit|dv)(?!\S)")
+
+
+def is_gutter(pre: Node, text: str) -> bool:
+    """Whether a <pre> with this text only numbers the lines of another."""
+    return bool(_NUMBERS.fullmatch(text) and _GUTTER.search(class_of(pre)))
+
+
+def unwrap_table(table: Node) -> None:
+    """A table of line numbers beside code: one row in all, or one for each line."""
+    first = table.css_first("td")
+    if first is None or not _NUMBERS.fullmatch(first.text()):
+        return
+    rows = [elements(row) for row in table.css("tr:has(td)")]
+    if any(len(row) != 2 or not _NUMBERS.fullmatch(row[0].text()) for row in rows):
+        return
+    is_named = _GUTTER.search(class_of(first)) or "data-line-number" in first.attrs
+    if not (is_named or is_in_listing(table) or (len(rows) == 1 and holds(first, "pre"))):
+        return
+    if len(rows) == 1 and holds(rows[0][1], "pre"):
+        remove(first)
+        return
+    for caption in table.css("th,caption"):
+        table.insert_before(create(table, "p", text_of(caption)), move=True)
+    pre = create(table, "pre", language=languages.of(table))
+    for _, cell in rows:
+        pre.insert_child(line := create(table, "div"), move=True)
+        line.insert_child(cell, move=True)
+    replace(table, pre)
 
 
 def remove_inline(listing: Node) -> None:
