@@ -20,6 +20,7 @@ _VIEWER = re.compile(
 _DECLARES_A_VERSION = re.compile(r"""(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]""")
 _EMBEDDED = re.compile(
     r"""\b(?:spec|swaggerDoc|content)["']?\s*[:=]\s*(?=\{)|api-reference[^<>]{0,300}>\s*(?=\{)"""
+    r"""|[:=(]\s*+(?=\{\s*+"(?:openapi|swagger)"\s*+:)"""
 )
 _VALUE = r"""["'`]([^"'`\s]{1,2000})["'`]"""
 # In order of trust. Where a server gives a configuration, `url` is often still the pet store demo.
@@ -30,6 +31,11 @@ _POINTERS = (
     rf"""\burl["']?\s*[:=]\s*{_VALUE}""",
     r"""\bsrc=["']?([^"'\s<>]{0,500}swagger-(?:initializer|ui-init)\.js)""",
 )
+
+
+def shows_only_overview(page: Response) -> bool:
+    """Whether the HTML lacks the operations, however long it is. Redoc 3 draws them by script."""
+    return b"const __redoc_definition = {" in page.body
 
 
 def description_behind(page: Response, get: Callable[[str], Response | None]) -> Response | None:

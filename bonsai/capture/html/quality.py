@@ -19,7 +19,7 @@ _SLIGHT = 200
 _MOST = 0.9
 _PARAGRAPHS = (
     "p:not(*:is(nav,aside,footer,form,dialog,[role=dialog],[role=contentinfo],[hidden],"
-    "[aria-hidden=true],#comments,.comments,.comments-area) *)"
+    "[aria-hidden=true],#comments,.comments,.comments-area,#footer,.footer) *)"
 )
 _SENTENCE = 80
 _LITTLE_LOST = 400

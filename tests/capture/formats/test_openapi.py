@@ -126,8 +126,17 @@ def test_values_of_any_type_are_survived(operation, schema):
         "<redoc spec-url='/spec'></redoc><script src=r.js></script>",
         '<script id="api-reference" data-url="/spec"></script>',
         f'<script id="api-reference" type="application/json">{SPEC}</script>',
+        f"<div id=redoc><h1>Garden</h1></div><script>const __redoc_definition = {SPEC};</script>",
     ],
-    ids=["swagger", "configuration", "embedded in a script", "redoc", "scalar", "embedded"],
+    ids=[
+        "swagger",
+        "configuration",
+        "embedded in a script",
+        "redoc",
+        "scalar",
+        "embedded",
+        "built",
+    ],
 )
 def test_a_viewer_leads_to_its_description(web, capture, html):
     web.add("/spec", SPEC, type="application/json")

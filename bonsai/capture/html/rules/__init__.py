@@ -70,6 +70,7 @@ def clean(
     if title is not None:
         removal.drop(root, classes, links, title)
     roles.rewrite(root, classes)
+    outline.remove_repeated_title(root)
     counts = quality.survey(root, empty_panels)
     steps.rewrite(root, classes)
     signatures.rewrite(root, classes, generator)

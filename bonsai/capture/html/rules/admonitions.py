@@ -27,8 +27,8 @@ _BOX = tokens(
     r" custom-container starlight-aside notecard notice \w*docs-note"
     r" note tip hint important warning caution danger attention"
 )
-_DECLARED = "[role=note],[data-callout-type],[data-callout],[style*=--callout-color]"
-_KIND_ATTRIBUTES = ("data-callout-type", "data-callout", "data-type", "style")
+_DECLARED = "[role=note],[data-callout-type],[data-callout],[note-type],[style*=--callout-color]"
+_KIND_ATTRIBUTES = ("data-callout-type", "data-callout", "note-type", "data-type", "style")
 _TITLE = words(r"title heading header label")
 _SPELLED_OUT = {"warn": "warning", "seealso": "see also"}
 _BOX_TAGS = frozenset({"div", "aside", "section", "blockquote", "p", "details"})

@@ -1,7 +1,27 @@
 """Gives headings their real level on a page that uses <h1> for its sections and API entries too."""
 
-from bonsai.capture.html.dom import HEADINGS, Node, ancestors
+from bonsai.capture.html.dom import (
+    HEADINGS,
+    Node,
+    ancestors,
+    heading_text,
+    preceding,
+    remove,
+    size_of,
+)
 from bonsai.capture.html.metadata import is_page_title
+
+_MAX_LEAD = 400
+
+
+def remove_repeated_title(root: Node) -> None:
+    """A theme prints the title, perhaps with a lead, above a text that opens with it too."""
+    headings = root.css(HEADINGS)[:2]
+    if [heading.tag for heading in headings] == ["h1", "h1"]:
+        first, second = headings
+        is_near = sum(map(size_of, preceding(second, root))) < _MAX_LEAD
+        if is_near and heading_text(first) == heading_text(second):
+            remove(second)
 
 
 def demote_later_titles(root: Node, title: str) -> None:

@@ -27,9 +27,10 @@ from bonsai.capture.html.rules.anchors import anchor_around, take_anchor
 
 _SIGNATURE = tokens(r"sig code-header (?:member|type|tsd)-signature memproto methodsynopsis")
 _MAYBE_SIGNATURE = tokens(r"(?:\S+-)?signature function-header")
-_UNNAMED = "dt:not(.sig):has(>.descname,>.def-name,>.category+span),.symbol.monospace"
+_UNNAMED = "dt:not(.sig):has(>.descname,>.def-name,>.category+span),.symbol.monospace,h3.fn"
 _ENTRIES = (
     "summary[id]:has(code):not(:has(h1,h2,h3,h4)),summary:has(>a[id]>code),header:has(>a[id]>code),"
+    "div[id]>div.signature:first-child:not(:has(pre,p,h1,h2,h3,h4,h5,h6)),"
     "a[name]:not([href])+div:is(.signature,.functionHeader):not(:has(pre)),.spec[id]:has(>code)"
 )
 _LOOKS_DECLARED = Pattern(r"[(=<⇒]|::|^\s*+(?:[a-z@]\w*+ ++){0,4}[\w$.?]++ ?:")

@@ -7,7 +7,10 @@ _STYLED = {
     "sup": "span:is([style*='align:super'],[style*='align: super'],.superscript,.align-super)",
     "sub": "span:is([style*='align:sub'],[style*='align: sub'],.subscript,.align-sub)",
 }
-_MONOSPACED = ":is(span,div):is(.font-mono,.monospace,.text-mono,.font-monospace)"
+_MONOSPACED = (
+    ":is(span,div):is(.font-mono,.monospace,.text-mono,.font-monospace),"
+    "span:is(.code,.inline-code,.literal,.tt,.mw-geshi,[style*=monospace]):not(code *)"
+)
 _MAX_CODE = 200
 
 

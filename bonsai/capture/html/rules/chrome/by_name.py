@@ -30,7 +30,7 @@ _NAVIGATION = words(
 )
 _WIDGET = words(
     r"(?:site|page|nav|main-\w+-)?footer navheader feedback"
-    r" prev-?next contribute"
+    r" prev-?next contribute powered-by"
     r" edit-?(?:this|page|link|on|section|url|meta) last-?updated?"
     r" back-to-top cookie-(?:banner|consent|notice|bar) consent-banner advert\w* carbon-?ads"
     r" (?:social-)?share-(?:buttons?|links?) newsletter search-?(?:box|bar|form|menu)"

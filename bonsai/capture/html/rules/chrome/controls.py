@@ -9,6 +9,7 @@ from bonsai.capture.html.dom import (
     Node,
     attribute,
     class_of,
+    elements,
     holds,
     is_in_sentence,
     is_small,
@@ -24,10 +25,13 @@ _CONTROLS = (
     "select,textarea,datalist,[role=search],[role=tooltip],[role=toolbar],[role=menu],"
     "[role=listbox],[role=combobox],[slot^=popout],span:is(.tooltiptext,.tooltip-text),"
     ".codebox>p:has(>a[onclick]),"
-    ".search-results:not(:has(a))"
+    ".search-results:not(:has(a)),a:has(>img[alt=permalink i]:only-child)"
 )
 _OPENS_PANEL = words(r"accordion collaps\w+ disclosure expandable step")
 _ICON = tokens(r"material-(?:icons|symbols)\S* reversefootnote")
+_TOGGLE = words(r"toggle\w* caret collapse-(?:button|btn)")
+_TOGGLE_LABEL = Pattern(r"(?:\s*(?:show|hide|expand|collapse|[▸▾▶▼►])){1,2}\s*", re.IGNORECASE)
+_TOOLTIP = tokens("tooltip")
 _CONTROL_LABEL = Pattern(
     r"\W*(?:copy(?: code| page| to clipboard)?|copied|edit (?:this page|on git\w+)|back to top"
     r"|skip to (?:main )?content|was this (?:page |article )?helpful|view page source)\W*",
@@ -41,10 +45,24 @@ def find(root: Node, classes: Classes) -> list[Node]:
     return [
         *root.css(_CONTROLS),
         *classes.matching(_ICON),
+        *filter(_is_toggle, classes.matching(_TOGGLE)),
+        *filter(None, map(_hover_text, classes.matching(_TOOLTIP))),
         *(box for box in root.css("div:has(>textarea[placeholder])") if size_of(box) < _HINT),
         *filter(_is_control, root.css("button,a[role=doc-backlink],form")),
         *filter(_is_labelled_control, root.css("a[class],a[href*=edit],:has(+pre),pre+*")),
     ]
+
+
+def _is_toggle(node: Node) -> bool:
+    is_label = is_small(node) and _TOGGLE_LABEL.fullmatch(node.text())
+    return bool(is_label) and not is_in_sentence(node) and not holds(node, f"code,{HEADINGS}")
+
+
+def _hover_text(trigger: Node) -> Node | None:
+    """The one plain <span> beside a link's own words, which is shown only on hover."""
+    parts = elements(trigger)
+    is_tip = len(parts) == 1 and parts[0].tag == "span" and not parts[0].attributes
+    return parts[0] if is_tip and trigger.tag == "a" and is_in_sentence(parts[0]) else None
 
 
 def _is_control(node: Node) -> bool:

@@ -11,11 +11,9 @@ from bonsai.capture.html.dom import (
     elements,
     holds,
     link_share,
-    neighbour,
     preceding,
     siblings,
     size_of,
-    text_of,
     tokens,
     words,
 )
@@ -46,9 +44,7 @@ def _above_title(root: Node, title: str) -> list[Node]:
     above = [node for node in preceding(heading, root) if node.is_element_node]
     if sum(size_of(node) for node in above if link_share(node) < 0.5) > _MAX_ABOVE:
         return []
-    after = neighbour(heading, "next")
-    is_doubled = after is not None and after.tag == "h1" and text_of(after) == text_of(heading)
-    return [node for node in above if not _is_authored(node)] + ([heading] if is_doubled else [])
+    return [node for node in above if not _is_authored(node)]
 
 
 def _is_authored(node: Node) -> bool:

@@ -27,7 +27,7 @@ from bonsai.capture.html.rules.listings import (
 
 _ALWAYS = (
     ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment:has(>.line),xmp,listing,"
-    "table.RktBlk,div.mermaid:not(:has(*))"
+    "table.RktBlk,div.mermaid:not(:has(*)),div.pre:not(:has(pre,p))"
 )
 _EDITOR_PARTS = ".CodeMirror-measure,.CodeMirror-cursors,.crayon-plain-wrap"
 _LINE_HOLDERS = (

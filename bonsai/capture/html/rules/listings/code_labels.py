@@ -20,6 +20,8 @@ from bonsai.capture.html.rules.listings import languages
 
 _FILE_ATTRIBUTES = ("data-filename", "data-file", "filename", "data-title", "title")
 _FILE_NAME = Pattern(r"[\w@~$./\[\]+-]{0,120}\.(\w{1,10})|\w*file")
+_NO_NAME = ("code", "plaintext", "text")
+"""What a title bar says when the listing has no language."""
 _WRAPPERS = 3
 _MAX_BAR = 200
 
@@ -31,7 +33,7 @@ def read(pre: Node, language: str) -> str:
     shown = _without_controls(bar) if bar else ""
     named = languages.by_label(shown)
     is_tab = bar is not None and holds(bar, "label,[role=tab],a,li")
-    if bar and shown and not is_tab and (shown.lower() == language or named):
+    if bar and shown and not is_tab and (shown.lower() in (language, *_NO_NAME) or named):
         remove(bar)
     file = next(_file_names(wrappers), "")
     if file and file not in shown:
