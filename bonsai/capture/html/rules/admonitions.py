@@ -14,6 +14,7 @@ from bonsai.capture.html.dom import (
     holds,
     prepend,
     remove,
+    size_of,
     text_of,
     tokens,
     words,
@@ -75,7 +76,9 @@ def _title(box: Node) -> Node | None:
         is_title = (
             node.tag in HEADING_TAGS or node.tag == "summary" or _TITLE.search(class_of(node))
         )
-        if is_title and 0 < len(text_of(node)) <= _MAX_TITLE:
+        # A wrapper such as "header-and-body" holds all of the box's text.
+        is_wrapper = node.tag == "div" and size_of(node) == size_of(box) and holds(node, "div div")
+        if is_title and not is_wrapper and 0 < len(text_of(node)) <= _MAX_TITLE:
             return node
         node = first_element(node)
     return None

@@ -98,8 +98,12 @@ def _promote_terms(root: Node, entries: str) -> None:
     last_entries: dict[int, tuple[Node, str]] = {}
     for node in root.css(f"{HEADINGS},dt,{entries}"):
         if node.tag in HEADING_TAGS:
-            if all(parent.mem_id not in enclosing for parent in ancestors(node)):
-                level = int((node.tag or "")[1])
+            written = int((node.tag or "")[1])
+            owner = next((enclosing[p.mem_id] for p in ancestors(node) if p.mem_id in enclosing), 0)
+            if not owner:
+                level = written
+            elif written <= owner:  # A docstring's heading must not end the entry that holds it.
+                node.attrs["level"] = str(min(owner + 1, 6))
         elif name := _entry_id(node, node.tag != "dt"):
             around = list(ancestors(node))
             if size_of(node) > _MAX_TITLE or any(p.tag in _NO_PLACE_FOR_HEADINGS for p in around):

@@ -47,6 +47,7 @@ _NOTE = words(
     "footnotes? citation sidenote sidebarblock seealso admonition notice note tip warning"
     " caution danger important"
 )
+_PANEL = words(r"card-body card-collapse accordion-\w+ tab-pane")
 _CONSENT = ":is(div,section,aside):is([id*=cookie],[class*=cookie],[id*=consent],[class*=consent])"
 _CONTENTS = words(r"\w*toc\d? table-of-contents on-this-page contents outline")
 _BRIEF = 300
@@ -89,11 +90,19 @@ def _is_aside_from_text(node: Node) -> bool:
     """Whether a part that is kept out of print, search or a wide screen is no demo or warning."""
     if is_in_sentence(node) or holds(node, "h1,code,table") or _NOTE.search(class_of(node)):
         return False
+    if _is_folded_text(node):
+        return False
     return (
         link_share(node) > 0.5
         or _is_only_heading(node)
         or (size_of(node) < _BRIEF and not holds(node, HEADINGS))
     )
+
+
+def _is_folded_text(node: Node) -> bool:
+    """A closed panel is not printed, and is content all the same."""
+    is_panel = any(_PANEL.search(class_of(each)) for each in (node, node.parent or node))
+    return is_panel and link_share(node) < 0.5
 
 
 def _is_only_heading(node: Node) -> bool:
