@@ -2,6 +2,8 @@
 
 In a selector, write `*:is(a,b) c`. Without the star, Lexbor checks only the parent of `c`.
 A node is found once for each selector of a list that it matches, but only once by `:is(a,b)`.
+Each selector of a list is tried on every element, so a long list is quicker behind a test that few
+pass, as in `[role]:is(…)`.
 """
 
 import re

@@ -22,8 +22,8 @@ from bonsai.capture.html.patterns import Pattern
 from bonsai.capture.html.rules.spacing import TYPE_OR_FLAG
 
 _CONTROLS = (
-    "select,textarea,datalist,[role=search],[role=tooltip],[role=toolbar],[role=menu],"
-    "[role=listbox],[role=combobox],[slot^=popout],span:is(.tooltiptext,.tooltip-text),"
+    "[role]:is([role=search],[role=tooltip],[role=toolbar],[role=menu],[role=listbox],"
+    "[role=combobox]),select,textarea,datalist,[slot^=popout],span:is(.tooltiptext,.tooltip-text),"
     ".codebox>p:has(>a[onclick]),"
     ".search-results:not(:has(a)),a:has(>img[alt=permalink i]:only-child)"
 )

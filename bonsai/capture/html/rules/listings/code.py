@@ -56,7 +56,7 @@ def rewrite(root: Node) -> None:
         gutters.unwrap_table(table)
     for node in root.css(_ALWAYS):
         _make_listing(node, root)
-    for node in root.css(f"{_LINE_HOLDERS},{_STYLED},{_NAMED}"):
+    for node in root.css(f":is(div,p,code,textarea):is({_LINE_HOLDERS},{_STYLED},{_NAMED})"):
         if _is_listing(node):
             _make_listing(node, root)
     flattening.rewrite(root)
