@@ -41,7 +41,8 @@ def _slug(heading: Heading) -> str:
 class _Writer:
     def __init__(self, page: list[Block], syntax: MarkdownSyntax) -> None:
         self._syntax = syntax
-        self._slugs = Counter(_slug(b) for b in flattened(page) if isinstance(b, Heading))
+        self._slugs = {id(b): _slug(b) for b in flattened(page) if isinstance(b, Heading)}
+        self._slug_counts = Counter(self._slugs.values())
 
     def each(self, blocks: list[Block]) -> list[str]:
         parts = []
@@ -79,9 +80,8 @@ class _Writer:
 
     def _heading(self, heading: Heading) -> str:
         runs = [run._replace(mark="") if run.mark == "strong" else run for run in heading.runs]
-        if heading.anchor and (
-            self._slugs[heading.anchor] != 1 or heading.anchor != _slug(heading)
-        ):
+        slug = self._slugs[id(heading)]
+        if heading.anchor and (heading.anchor != slug or self._slug_counts[slug] > 1):
             runs += [Run("text", " "), Run("markdown", anchor_tag(heading.anchor))]
         return self._syntax.heading(heading.level, write_line(runs, "heading", self._syntax))
 
