@@ -151,7 +151,8 @@ class Job(NamedTuple):
         return None
 
     def _api_description(self, response: Response, found: Extraction) -> Page | None:
-        if found.verdict == "content" and len(found.page.markdown) > _LONGEST_VIEWER:
+        is_page = found.verdict == "content" and len(found.page.markdown) > _LONGEST_VIEWER
+        if is_page and not viewers.shows_only_overview(response):
             return None
         description = viewers.description_behind(response, self._optional)
         page = description and self._readable(description)

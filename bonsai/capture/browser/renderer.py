@@ -28,6 +28,8 @@ _SHARE_FOR_WAITING = 0.85
 """Of the time left. The rest is for reading and converting what there is by then."""
 _LOADS_PER_PAGE = 5
 """Scripts and data may come to this many times the limit on the page itself."""
+_NO_CONTENT = (204, 205)
+"""The browser stays on the page that it was on."""
 _AN_APOLOGY = 300
 """Characters."""
 
@@ -126,7 +128,7 @@ class Renderer:
 def _is_html(traffic: Traffic, proxy: GuardedProxy) -> bool:
     """Whether the top document is HTML, as far as is known. Raises if it failed."""
     if document := traffic.document:
-        if document.status >= 400:
+        if document.status >= 400 or document.status in _NO_CONTENT:
             raise failure(document)
         if kind_of(document) != "html":
             return False

@@ -39,6 +39,7 @@ def supervise(command: list[str]) -> None:
                     commands.flush()
             finally:
                 kill_with_children(browser.pid)
+                browser.kill()  # If taskkill failed, waiting for it would never end.
     finally:
         _reap_orphans()
         _remove(folder)

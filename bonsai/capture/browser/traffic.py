@@ -32,7 +32,9 @@ class Traffic:
                     self.document = self.failure = None
                     self._open.clear()
                     self.faults.clear()
-                self._open[request] = session
+                # The end of a worker's own script is not reported if it is shared or stopped.
+                if event["loaderId"] or event.get("type") != "Script":
+                    self._open[request] = session
             case "Network.responseReceived":
                 self._record_response(request, event["response"])
             case "Network.loadingFinished":

@@ -40,6 +40,7 @@ def test_workers_and_frames_are_waited_for_until_they_finish(web, capture):
     web.add("/work.js", work, type="text/javascript")
     web.add("/frame")
     script = """show('Early words'); new Worker('/work.js').onmessage = ({data}) => show(data);
+        new SharedWorker('/work.js'); new Worker('/work.js').terminate();
         const frame = Object.assign(document.createElement('iframe'), {src: '/frame'});
         frame.sandbox = ''; document.body.append(frame)"""
     found = capture(web.add("/", shell(script)), rendered=True)
@@ -98,6 +99,7 @@ def test_a_script_may_move_to_another_page(web, capture):
     [
         (Reply(shell("show('Text')"), 500), 500),
         (Reply("", 503), 503),
+        (Reply("", 204), 204),
         (Reply("Who?", 401, headers={"WWW-Authenticate": "Basic"}), 401),
         (Reply("Who?", 407, headers={"Proxy-Authenticate": "Basic"}), 407),
         (Reply(shell("location = '/absent'")), 404),
