@@ -1,7 +1,5 @@
 """A URL as the WHATWG standard reads it, so that the guard, HTTP and the browser agree."""
 
-from contextlib import suppress
-from ipaddress import ip_address
 from typing import NamedTuple
 
 from ada_url import URL
@@ -27,15 +25,6 @@ class Address(NamedTuple):
     def authority(self) -> str:
         """The host, with its port unless that is the scheme's usual one."""
         return self.origin.partition("://")[2]
-
-    @property
-    def may_get_credentials(self) -> bool:
-        """Whether it is HTTPS, or on this machine."""
-        if self.origin.startswith("https:") or self.host == "localhost":
-            return True
-        with suppress(ValueError):
-            return ip_address(self.host).is_loopback
-        return False
 
 
 def parse(url: str, base: str | None = None) -> Address:

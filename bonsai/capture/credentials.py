@@ -11,7 +11,7 @@ from bonsai.capture.address import Address
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.http.environment import proxy_for
 from bonsai.capture.records import Page, Response
-from bonsai.config.auth import CredentialSource, command_words
+from bonsai.config.auth import CredentialSource, command_words, may_get_credentials
 from bonsai.config.programs import find_program
 from bonsai.errors import FetchError, ask
 
@@ -25,7 +25,7 @@ _LONGEST_SECRET = 16 * 1024
 def is_confidential(address: Address) -> bool:
     """Whether nobody on the way can read a request to `address`."""
     is_encrypted = address.origin.startswith("https:")
-    return is_encrypted or (address.may_get_credentials and not proxy_for(address.origin))
+    return is_encrypted or (may_get_credentials(address.origin) and not proxy_for(address.origin))
 
 
 class Credentials:

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 
 from bonsai.capture.address import parse, shown
+from bonsai.config.auth import may_get_credentials
 from bonsai.errors import FetchError, Next, ask
 
 CHECK_URL = ask("Check the URL: the page may have moved or been removed.")
@@ -31,7 +32,7 @@ class Challenged(FetchError):
 
 def sign_in(url: str) -> Next:
     """The next step for a page that needs a login."""
-    if not parse(url).may_get_credentials:
+    if not may_get_credentials(url):
         return ask(
             "A credential is never sent over plain HTTP, so use the page's https:// URL, with "
             "`bonsai auth add`. Otherwise store its text with `bonsai import`."

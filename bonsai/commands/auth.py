@@ -2,7 +2,6 @@ from typing import Literal, TypedDict
 
 import click
 
-from bonsai.capture.address import parse
 from bonsai.cli.app import App
 from bonsai.cli.command import Group, command, help_step
 from bonsai.cli.options import common
@@ -74,7 +73,7 @@ def add(app: App, host: str, env: str | None, program: str | None, header: str |
         name = stored.host_name(host)
         source = CredentialSource(*(text and text.strip() for text in (env, program, header)))
         source.check_new()
-        if "://" in host and not parse(host.strip()).may_get_credentials:
+        if "://" in host and not stored.may_get_credentials(host.strip()):
             raise ValueError("it would never be sent over plain HTTP, so name the https:// host")
     except ValueError as error:
         raise _invalid(app, error) from None

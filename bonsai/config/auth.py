@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shlex
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import NamedTuple
 
 from ada_url import URL
@@ -78,6 +80,16 @@ def host_name(typed: str) -> str:
     if url.username or url.password:
         raise ValueError("the host must come without a user name or password")
     return url.host
+
+
+def may_get_credentials(url: str) -> bool:
+    """Whether the URL is HTTPS, or on this machine."""
+    parts = URL(url)
+    if parts.protocol == "https:" or parts.hostname == "localhost":
+        return True
+    with suppress(ValueError):
+        return ip_address(parts.hostname.strip("[]")).is_loopback
+    return False
 
 
 def load(config: Config) -> dict[str, CredentialSource]:
