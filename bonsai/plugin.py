@@ -70,6 +70,7 @@ _HOMES = {
     "Synced": "library.docsets.operations.sync",
     "Variables": "config.variables",
     "VersionDiff": "library.docsets.operations.diff",
+    "WeightedWords": "library.retrieval.meaning.rankers",
     "citation": "library.citation",
     "drop_unset_variables": "config.agent_launch",
     "dry_run_option": "cli.options.common",
@@ -133,7 +134,7 @@ if TYPE_CHECKING:
     from bonsai.library.reading.selection import Reading, Selection
     from bonsai.library.reading.show import Shown
     from bonsai.library.retrieval.meaning.prepare import Prepared
-    from bonsai.library.retrieval.meaning.rankers import Ranker
+    from bonsai.library.retrieval.meaning.rankers import Ranker, WeightedWords
     from bonsai.library.retrieval.query import Answered, CitedPassage
     from bonsai.library.retrieval.search import Match, Matches
     from bonsai.library.retrieval.verify_quote import QuoteCheck
@@ -210,6 +211,7 @@ __all__ = [
     "Synced",
     "Variables",
     "VersionDiff",
+    "WeightedWords",
     "ask",
     "citation",
     "command",

@@ -38,7 +38,7 @@ def ask_page(
     """Answer `selection.query` from these passages of the entry. Rankers need the `cache`."""
     question = parse_question(selection.query or "", code=selection.code)
     candidates, corpus = _candidates(entry, passages, question)
-    hits = Meaning(cache, question).rescore(rank(question, candidates, corpus))
+    hits = Meaning(cache, question, corpus).rescore(rank(question, candidates, corpus))
     budget = selection.budget or QUERY_BUDGET
     options = PackOptions(
         question, budget, selection.offset, continuation, Style(_cite), "No passage matches."

@@ -98,10 +98,10 @@ def _ranked(
     cache: Cache, question: Question, in_scope: Scope, filters: Filters
 ) -> tuple[list[Hit], Corpus, list[str] | None]:
     """The first three stages. The last value is what `unmatched` says of the filters."""
-    meaning = Meaning(cache, question)
     near_filters = None
     with open_indexes(cache, in_scope, filters) as indexes:
         corpus, scores = retrieve(indexes, question)
+        meaning = Meaning(cache, question, corpus)
         others = named_symbols(indexes, question.names) + meaning.nearest(indexes)
         candidates = fuse(question, indexes, scores, others)
         if not candidates and filters != Filters(lib=filters.lib):

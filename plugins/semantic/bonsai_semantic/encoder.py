@@ -9,17 +9,25 @@ from functools import lru_cache
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
+from bonsai.plugin import WeightedWords
 from bonsai_semantic import model_files
 
 DIMENSIONS = 384
-_MOST_TOKENS = 256
+_MOST_TOKENS = 254
 _MOST_CHARACTERS = 8 * _MOST_TOKENS
 _MOST_THREADS = 8
+_START, _END = 101, 102
+"""The ids of the tokens that stand around every text."""
+_FIRST_WORD = 1996
+"""Tokens with a lower id are punctuation and single characters."""
+_LEAST_SHARE = 1e-4
+"""Every token has this much weight, so that a text with no words has a direction too."""
 _MARKS = re.compile(r"(?m)^[ >]*(?:```|~~~).*$|<[^<>\n]{1,80}>|-{3,}|[`*|#\\]+")
 
 Vectors = NDArray[np.int8]
+TokenIds = NDArray[np.int64]
 
 
 class Encoder:
@@ -33,20 +41,42 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
     def encode(self, text: str) -> Vectors:
-        """The text's direction, scaled so that its largest component is 127.
+        """A passage's vector. A token counts for less each time that it is repeated."""
+        ids = self._tokens(text[:_MOST_CHARACTERS])[:_MOST_TOKENS]
+        return self._pooled(ids, np.bincount(ids)[ids] ** -0.5)
 
-        Texts are not batched: this model quantizes a batch as a whole, so a vector would depend
-        on its neighbours.
+    def encode_question(self, words: WeightedWords) -> Vectors:
+        """A question's vector. A word does not count for much more by having many tokens."""
+        tokens = [self._tokens(word[:_MOST_CHARACTERS]) for word, _ in words]
+        sizes = np.array([len(each) for each in tokens])
+        weights = np.array([weight for _, weight in words]) / np.sqrt(sizes.clip(1))
+        return self._pooled(
+            np.concatenate(tokens)[:_MOST_TOKENS], weights.repeat(sizes)[:_MOST_TOKENS]
+        )
+
+    def _tokens(self, text: str) -> TokenIds:
+        plain = _MARKS.sub(" ", text).encode(errors="replace").decode()
+        found = self._tokenizer.encode(
+            plain, add_special_tokens=False, padding=None, truncation=None
+        )
+        return np.array(found.ids, np.int64)
+
+    def _pooled(self, ids: TokenIds, weights: NDArray[np.floating]) -> Vectors:
+        """The weighted mean of the tokens' directions, scaled to a largest component of 127.
+
+        Punctuation is left out. This finds more answers than the plain mean that the model was
+        trained with. Texts are not batched: the model quantizes a batch as a whole, so a vector
+        would depend on its neighbours.
         """
-        plain = _MARKS.sub(" ", text[:_MOST_CHARACTERS]).encode(errors="replace").decode()
-        encoding = self._tokenizer.encode(plain, padding=None, truncation=Truncation(_MOST_TOKENS))
-        ids = np.array([encoding.ids], np.int64)
+        framed = np.array([[_START, *ids, _END]], np.int64)
         inputs = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
+            "input_ids": framed,
+            "attention_mask": np.ones_like(framed),
+            "token_type_ids": np.zeros_like(framed),
         }
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
+        tokens = self._session.run(None, inputs)[0][0]
+        shares = np.pad(weights * (ids >= _FIRST_WORD), 1) + _LEAST_SHARE
+        mean = np.einsum("i,ij->j", shares / np.linalg.norm(tokens, axis=1), tokens)
         vector: Vectors = np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8)
         return vector
 
@@ -71,5 +101,5 @@ def _load(weights: str, tokenizer: str) -> Encoder:
 
 
 @lru_cache(maxsize=8)
-def question_vector(question: str) -> Vectors:
-    return encoder().encode(question)
+def question_vector(question: WeightedWords) -> Vectors:
+    return encoder().encode_question(question)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bonsai_semantic import model_files
 
 if TYPE_CHECKING:
-    from bonsai.plugin import Network
+    from bonsai.plugin import Network, WeightedWords
 
 
 class SemanticRanker:
@@ -36,12 +36,14 @@ class SemanticRanker:
 
         search.prepare(page, passages, stop)
 
-    def nearest(self, question: str, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
+    def nearest(
+        self, question: WeightedWords, pages: Sequence[bytes], limit: int
+    ) -> list[tuple[int, int]]:
         from bonsai_semantic import search
 
         return search.nearest(question, pages, limit)
 
-    def similarities(self, question: str, passages: Sequence[str]) -> list[float | None]:
+    def similarities(self, question: WeightedWords, passages: Sequence[str]) -> list[float | None]:
         from bonsai_semantic import search
 
         return search.similarities(question, passages, keep=not self._read_only)

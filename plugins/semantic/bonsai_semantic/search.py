@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from bonsai.plugin import BonsaiError, ask
+from bonsai.plugin import BonsaiError, WeightedWords, ask
 from bonsai_semantic import vector_store
 from bonsai_semantic.encoder import encoder, question_vector
 from bonsai_semantic.similarity import SignTable, cosines, signs
@@ -37,7 +37,7 @@ def prepare(page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> N
         _save(new, whole)
 
 
-def nearest(question: str, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
+def nearest(question: WeightedWords, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
     target = question_vector(question)
     near = _sign_table(tuple(pages), vector_store.stamp()).nearest(target, _RESCORED)
     known = vector_store.vectors(key for _, _, key in near)
@@ -47,7 +47,9 @@ def nearest(question: str, pages: Sequence[bytes], limit: int) -> list[tuple[int
     return [(page, number) for _, (page, number, _) in best]
 
 
-def similarities(question: str, passages: Sequence[str], keep: bool) -> list[float | None]:
+def similarities(
+    question: WeightedWords, passages: Sequence[str], keep: bool
+) -> list[float | None]:
     keys = [key_of(text) for text in passages]
     known = vector_store.vectors(keys)
     likeliest = zip(keys[:EMBEDDED_WHEN_ASKED], passages, strict=False)

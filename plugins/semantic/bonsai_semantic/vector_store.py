@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from bonsai_semantic import model_files
 
 KEY_SIZE = 8
+VERSION = 2
+"""Raise it with any change to how a text becomes a vector."""
 _WAIT = 2
 """Seconds for another process's transaction to end."""
 _MOST_PARAMETERS = 900
@@ -32,7 +34,7 @@ def key_of(text: str) -> bytes:
 
 
 def path() -> str:
-    return os.path.join(model_files.own_folder(), "vectors.sqlite")
+    return os.path.join(model_files.own_folder(), f"vectors-{VERSION}.sqlite")
 
 
 def vectors(keys: Iterable[bytes]) -> dict[bytes, bytes]:

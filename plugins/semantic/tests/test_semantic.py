@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from bonsai_semantic import model_files
+from bonsai_semantic import model_files, vector_store
 from bonsai_semantic.encoder import Encoder
 
 from bonsai.library.retrieval.meaning.prepare import forget_unused
@@ -113,7 +113,7 @@ def test_embedding_can_be_stopped_and_resumed(library, embedded, monkeypatch):
 
 def test_a_damaged_store_of_vectors_is_replaced(library):
     library.prepare_rankers()
-    Path(model_files.own_folder(), "vectors.sqlite").write_bytes(b"junk" * 2000)
+    Path(vector_store.path()).write_bytes(b"junk" * 2000)
     assert "five times" in library.query("how often a failed job is tried").reading.content
     assert library.prepare_rankers() == (len(PAGES), len(PAGES), 0)
 

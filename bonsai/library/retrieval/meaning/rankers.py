@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from bonsai.library.docsets.ecosystem import Network
     from bonsai.store.index.sync import Progress
 
+WeightedWords = tuple[tuple[str, float], ...]
+"""A question, as each of its words and how rare that is in the docs. Words of grammar have 0."""
+
 
 class Ranker(Protocol):
     """A class in the `bonsai.rankers` group. One is made for each request, so that must be quick.
@@ -37,10 +40,12 @@ class Ranker(Protocol):
     def prepare(self, page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> None:
         """Make a page searchable, or return soon after `stop()` turns true."""
 
-    def nearest(self, question: str, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
+    def nearest(
+        self, question: WeightedWords, pages: Sequence[bytes], limit: int
+    ) -> list[tuple[int, int]]:
         """The nearest passages, each as a place in `pages` and a place in that page."""
 
-    def similarities(self, question: str, passages: Sequence[str]) -> list[float | None]:
+    def similarities(self, question: WeightedWords, passages: Sequence[str]) -> list[float | None]:
         """For each passage, from 0.3 or less if it is unrelated to 0.7 or more if it answers.
 
         The likeliest come first. For later ones, None says that judging would take too long.

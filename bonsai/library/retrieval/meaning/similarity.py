@@ -9,10 +9,12 @@ from bonsai.library.cache import Cache
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.meaning import rankers
 from bonsai.library.retrieval.questions.question import Question
+from bonsai.library.retrieval.questions.term_weights import word_rarities
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import ranker_text
+from bonsai.store.index.shortlist import Corpus
 
 MOST_NEAR = 40
 WEIGHT = 16
@@ -22,10 +24,10 @@ WEIGHT = 16
 class Meaning:
     """The rankers that one question uses. One that fails is named in a warning, and dropped."""
 
-    def __init__(self, cache: Cache | None, question: Question) -> None:
+    def __init__(self, cache: Cache | None, question: Question, corpus: Corpus) -> None:
         self._cache = cache
-        self._question = question.text
         self._rankers = rankers.ready(cache) if cache and _can_help(question) else []
+        self._question = word_rarities(question, corpus) if self._rankers else ()
 
     def nearest(self, indexes: Sequence[PassageIndex]) -> list[Place]:
         if not self._rankers:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from math import log, sqrt
 
-from bonsai.library.retrieval.questions.question import QueryTerm
+from bonsai.library.retrieval.questions.question import QueryTerm, Question
 from bonsai.store.index.shortlist import Corpus
+from bonsai.text.terms import analyse
 
 SYNONYM = 0.85
 PRIOR = 100
@@ -21,6 +22,15 @@ def weighted(terms: Sequence[QueryTerm], corpus: Corpus) -> list[Weights]:
         _with_synonyms(term, worth / sum(worths), corpus)
         for term, worth in zip(terms, worths, strict=True)
     ]
+
+
+def word_rarities(question: Question, corpus: Corpus) -> tuple[tuple[str, float], ...]:
+    """Each word as it was typed, with the rarity of its rarest term, or 0 if none counts."""
+    rarities = {each.term: _rarity(each.term, corpus) for each in question.terms}
+    return tuple(
+        (word, max((rarities.get(term, 0.0) for term, _ in analyse(word)), default=0.0))
+        for word in question.text.split()
+    )
 
 
 def _worth(term: QueryTerm, corpus: Corpus) -> float:
