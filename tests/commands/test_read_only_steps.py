@@ -14,6 +14,7 @@ GUIDE = page(body=f"<p>{FILLER * 9}</p><h2 id='size'>Size</h2><p>A pool holds te
     [
         (["show", "{}#size"], "ten sockets"),
         (["show", "{}", "--query", "pool sockets", "--format", "detailed"], "ten sockets"),
+        (["verify", "{}", "--quote", "holds ten sockets"], "ten sockets"),
         (["inspect", "{}"], "#size"),
     ],
 )

@@ -17,6 +17,8 @@ from bonsai.store.entry import Entry
 from bonsai.store.source_states import split_anchor
 
 LONGEST_QUOTE = 20_000
+_LONGEST_QUESTION = 300
+"""Characters of a quotation that a next step repeats as its question."""
 
 
 class QuoteCheck(NamedTuple):
@@ -62,7 +64,7 @@ def verify_quote(cache: Cache, target: str, quote: str) -> QuoteCheck:
         message = f"The quotation must have from 1 to {LONGEST_QUOTE:,} characters."
         raise BonsaiError("INVALID_FLAG_VALUE", message, ask("Quote a sentence or a paragraph."))
     page, anchor = split_anchor(target)
-    entry = require_entry(cache, page)
+    entry = require_entry(cache, page, query=quote[:_LONGEST_QUESTION])
     return _check(entry, anchor, quote)._replace(flaw=flaw_of(cache, entry))
 
 

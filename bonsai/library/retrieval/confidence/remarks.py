@@ -47,9 +47,10 @@ def remarks(
 
 
 def _adding(cache: Cache, product: Product) -> Next:
-    word = cache.reporter.word
+    word = cache.word_storing
     if product.ecosystem in cache.plugins.group(ECOSYSTEMS):
-        return Next("agent", word(Step("add", f"{product.ecosystem}:{product.name}")))
+        adding = word(Step("add", f"{product.ecosystem}:{product.name}"))
+        return ask(adding) if cache.store.read_only else Next("agent", adding)
     adding = word(Step("add", "DOCS_URL", lib=product.name))
     if product.is_certain:
         return ask(f"Add its documentation: {adding}")
