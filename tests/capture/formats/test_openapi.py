@@ -126,7 +126,8 @@ def test_values_of_any_type_are_survived(operation, schema):
         "<redoc spec-url='/spec'></redoc><script src=r.js></script>",
         '<script id="api-reference" data-url="/spec"></script>',
         f'<script id="api-reference" type="application/json">{SPEC}</script>',
-        f"<div id=redoc><h1>Garden</h1></div><script>const __redoc_definition = {SPEC};</script>",
+        f"<div id=redoc><h1>Garden</h1>{'<p>This overview is long.</p>' * 60}</div>"
+        f"<script>const __redoc_definition = {SPEC};</script>",
     ],
     ids=[
         "swagger",
