@@ -73,7 +73,7 @@ class Tab:
             with suppress(Refused):
                 command = runtime.evaluate(expression, unique_context_id=self._world_id)
                 result, exception = self._call(command)
-                return None if exception else json.loads(result.value)
+                return None if exception else json.loads(str(result.value))
         return None
 
     def _call(self, command: Command[T]) -> T:

@@ -16,7 +16,7 @@ from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import ranker_text
 from bonsai.store.index.shortlist import Corpus
 
-MOST_NEAR = 40
+MOST_NEAR = 80
 WEIGHT = 16
 """The points for a similarity of 1."""
 
