@@ -109,7 +109,8 @@ def test_an_empty_cache_and_a_blank_question(user):
 
 
 def test_search_syntax_is_only_text(user, path):
-    assert citations(user, 'lockfile" OR * NEAR(')[0] == f"{URL}#example"
+    with_lockfile, with_or = f"{URL}#example", f"{URL}#example-1"
+    assert set(citations(user, 'lockfile" OR * NEAR(')[:2]) == {with_lockfile, with_or}
     assert citations(user, '"*" (') == []
 
 

@@ -25,6 +25,8 @@ _FIRST_WORD = 1996
 _LEAST_SHARE = 1e-4
 """Every token has this much weight, so that a text with no words has a direction too."""
 _MARKS = re.compile(r"(?m)^[ >]*(?:```|~~~).*$|<[^<>\n]{1,80}>|-{3,}|[`*|#\\]+")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+"""The tokenizer ignores letter case, so it would not see the words of `isWithinInterval`."""
 
 Vectors = NDArray[np.int8]
 TokenIds = NDArray[np.int64]
@@ -55,7 +57,7 @@ class Encoder:
         )
 
     def _tokens(self, text: str) -> TokenIds:
-        plain = _MARKS.sub(" ", text).encode(errors="replace").decode()
+        plain = _CAMEL_CASE.sub(" ", _MARKS.sub(" ", text)).encode(errors="replace").decode()
         found = self._tokenizer.encode(
             plain, add_special_tokens=False, padding=None, truncation=None
         )

@@ -66,13 +66,13 @@ def named_products(
 def unmet(
     products: Sequence[Product], shown: Sequence[Candidate], has_library: bool
 ) -> Product | None:
-    """The first product that the best passages are not about.
+    """The first product that the best passage is not about.
 
-    One manual may explain how to use another product, so if the passages are about one of those
-    named, a mention of each other is enough. So it is for a programming language.
+    One manual may explain how to use another product, so if it is about one of those named, a
+    mention of each other in any of the passages is enough. So it is for a programming language.
     """
-    subjects = "".join("".join(each.fields[:3]) for each in shown)
-    mentions = subjects + "".join(each.fields.body + each.fields.code for each in shown)
+    subjects = "".join("".join(each.fields[:3]) for each in shown[:1])
+    mentions = "".join("".join(each.fields) for each in shown)
     has_subject = has_library or any(
         term in subjects for product in products for term in product.terms
     )

@@ -12,7 +12,7 @@ from bonsai.store.index.shortlist import Corpus
 
 LEAST_COVERAGE, STRONG_COVERAGE = 0.38, 0.62
 """The share of the question that one passage must mention, when there are only words to go by."""
-LEAST_SIMILARITY, STRONG_SIMILARITY = 0.33, 0.5
+LEAST_SIMILARITY, STRONG_SIMILARITY = 0.3, 0.45
 _JUDGED = 5
 """How many of the best passages count."""
 _USUAL_TERMS = 6
@@ -48,16 +48,25 @@ def judge(
     match = _strength(question, hits, corpus, sum(absent.values()), chosen or has_library)
     if chosen:
         return Confidence(match, words)
-    if match == "strong" and hits[0].features.stub > 0.8 and not question.is_name:
+    if match == "strong" and _is_unexplained(hits[0]) and not question.is_name:
         match = "weak"
     candidates = [hit.candidate for hit in hits]
-    product = unmet(named_products(question, candidates, corpus), candidates[:3], has_library)
+    # Once a library is named, an unknown word is only an unknown word.
+    named = [
+        p for p in named_products(question, candidates, corpus) if p.is_certain or not has_library
+    ]
+    product = unmet(named, candidates[:3], has_library)
     # A passage that says just what was asked is an answer, whichever manual it is in.
     if product is None or (match == "strong" and _is_exact(question, hits[0])):
         return Confidence(match, words)
     is_unheard_of = not any(corpus.frequency.get(term.strip()) for term in product.terms)
     is_hopeless = match == "none" or (product.is_certain and is_unheard_of and match == "weak")
     return Confidence("none" if is_hopeless else "weak", words, product)
+
+
+def _is_unexplained(hit: Hit) -> bool:
+    """A bare signature is an answer only if its name means what was asked."""
+    return hit.features.stub > 0.8 and (hit.similarity or 0) < STRONG_SIMILARITY
 
 
 def _is_exact(question: Question, hit: Hit) -> bool:

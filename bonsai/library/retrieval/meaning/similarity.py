@@ -10,15 +10,13 @@ from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.meaning import rankers
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import word_rarities
-from bonsai.library.retrieval.stages.ranking import Hit, best_first
+from bonsai.library.retrieval.stages.ranking import Hit, best_first, with_similarity
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import ranker_text
 from bonsai.store.index.shortlist import Corpus
 
-MOST_NEAR = 80
-WEIGHT = 16
-"""The points for a similarity of 1."""
+MOST_NEAR = 60
 
 
 class Meaning:
@@ -58,12 +56,7 @@ class Meaning:
         if not opinions:
             return hits
         means = [sum(each) / len(each) for each in zip(*opinions, strict=True)]
-        return best_first(
-            [
-                Hit(hit.candidate, hit.score + WEIGHT * similarity, hit.features, similarity)
-                for hit, similarity in zip(hits, means, strict=True)
-            ]
-        )
+        return best_first(list(map(with_similarity, hits, means)))
 
     @contextmanager
     def _guarded(self, ranker: rankers.Ranker) -> Iterator[None]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.confidence.strength import Confidence
 from bonsai.library.retrieval.questions.question import Question, is_identifier
+from bonsai.library.retrieval.stages.ordering import HEADING_TOKENS, by_worth
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.records import split_signature
 from bonsai.text.terms import is_dotted
@@ -16,14 +17,13 @@ GAP, BRIEF_GAP = 7.0, 4.5
 """How far below the best score a passage may be and still be shown, with a budget and without."""
 SETTLED_GAP = 3.0
 """The same for other sections, once the best is the entry for the very name that was asked."""
-SHORT_ANSWER, LONG_ANSWER = 450, 1050
+SHORT_ANSWER, LONG_ANSWER = 450, 1080
 """Tokens. With no budget, the answer is the short one if that is as likely as `SURE` to do."""
-SURE = 0.78
+SURE = 0.8
 _BEGUN = 0.5
 """How much less likely a passage is to be needed once another of its section is shown."""
 _GUESS = 0.3
 """With less coverage than this, the best passage is a guess, and more would be worse ones."""
-_HEADING_TOKENS = 35
 _EXAMPLE_COVERAGE = 0.8
 _SHORT_ENTRY = 3
 """In passages."""
@@ -43,7 +43,7 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     relevant = [] if confidence.match == "none" else list(_distinct(_relevant(question, hits)))
     if not relevant:
         return Kept([], [])
-    shown = relevant
+    shown = relevant = by_worth(relevant)
     if brief and confidence.product and confidence.product.is_certain:
         shown = relevant[:1]  # The rest would be more of another product's manual.
     elif brief:
@@ -113,7 +113,7 @@ def _within(hits: list[Hit], tokens: int) -> list[Hit]:
     sections = set()
     for count, hit in enumerate(hits):
         tokens -= estimate(hit.candidate.passage.piece.text)
-        tokens -= _HEADING_TOKENS * (hit.candidate.section not in sections)
+        tokens -= HEADING_TOKENS * (hit.candidate.section not in sections)
         sections.add(hit.candidate.section)
         if tokens < 0:
             return hits[: max(count, 1)]

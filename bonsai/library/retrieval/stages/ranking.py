@@ -1,12 +1,12 @@
 """Stage three: the order of the candidates.
 
-A score is a weighted sum of features, each from 0 to 1. One point more makes a passage about
+A score is a weighted sum of features, most from 0 to 1. One point more makes a passage about
 three times as likely to be the answer.
 """
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import sqrt
+from math import log, sqrt
 from operator import attrgetter, mul
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ USUAL_PAGE = 10
 """In passages."""
 _MEMBER, _IN_A_SENTENCE = 0.7, 0.25
 """What a name counts for if it is a member's, and if the question has other words too."""
+_PARAGRAPH = 200
+"""Characters of terms."""
 _USUAL_SHARE = 0.42
 """The BM25 of a section or page, as a rule, for each part of the question that is covered."""
 
@@ -63,27 +65,38 @@ class Features(NamedTuple):
     """For a symbol, the share of the question that its signature or examples mention."""
     named: float
     """Whether it starts the entry of a symbol whose own name the question spells out."""
+    short: float
+    """How far it falls short of a paragraph. A few words match easily, and answer little."""
+    companion: float
+    """Whether it is from the README of a package that the library only depends on."""
 
 
 WEIGHTS = Features(
-    passage=7,
-    section=7,
-    page=5,
-    coverage=3.5,
-    phrases=0.5,
-    definition=0.3,
-    entry=1.2,
-    product=1.5,
-    opening=0.4,
+    passage=6.5,
+    section=5.6,
+    page=5.4,
+    coverage=5,
+    phrases=1.4,
+    definition=0.2,
+    entry=0.9,
+    product=3.4,
+    opening=0.25,
     example=2.5,
-    noise=-5.5,
+    noise=-6,
     history=-2,
-    stub=-1.5,
-    generated=-1,
-    internal=-1.3,
-    in_code=2,
+    stub=-1,
+    generated=-0.5,
+    internal=-0.8,
+    in_code=2.4,
     named=6,
+    short=-1.4,
+    companion=-2.5,
 )
+WEIGHTS_WITH_MEANING = WEIGHTS._replace(
+    passage=0, section=4, page=5, coverage=3.5, stub=-0.5, generated=-0.3, short=-3
+)
+SIMILARITY_WEIGHT = 16.5
+"""A ranker's similarity takes the place of the passage's own BM25. Short texts get too much."""
 
 
 class Hit(NamedTuple):
@@ -158,9 +171,16 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             _is_internal(symbol),
             in_code,
             _named(each, names) * (1 if is_name else _IN_A_SENTENCE) if names else 0,
+            each.kind != "api" and max(log(_PARAGRAPH / (len(body) + 20)), 0),
+            each.kind != "api" and bool(each.page[0]) and "/node_modules/" in (each.address or ""),
         )
         hits.append(Hit(each, sum(map(mul, WEIGHTS, features)), features))
     return best_first(hits)
+
+
+def with_similarity(hit: Hit, similarity: float) -> Hit:
+    score = sum(map(mul, WEIGHTS_WITH_MEANING, hit.features)) + SIMILARITY_WEIGHT * similarity
+    return Hit(hit.candidate, score, hit.features, similarity)
 
 
 def best_first(hits: list[Hit]) -> list[Hit]:
