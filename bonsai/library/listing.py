@@ -34,14 +34,15 @@ def browse(cache: Cache, filters: Filters, limit: int | None) -> Listing:
 
 
 def completed(cache: Cache, entries: list[Listed]) -> list[Listed]:
-    """Rows of an index with their paths, and called outdated only if their files bear that out."""
-    outdated = outdated_among(cache, {each.key for each in entries if each.flaw == "outdated"})
-    return [
-        with_path(cache, each)._replace(
-            flaw=None if each.flaw == "outdated" and each.key not in outdated else each.flaw
-        )
-        for each in entries
-    ]
+    """Rows of an index, confirmed and with their paths."""
+    return [with_path(cache, each) for each in confirmed(cache, entries)]
+
+
+def confirmed(cache: Cache, entries: list[Listed]) -> list[Listed]:
+    """Rows of an index, called outdated only if their files bear that out."""
+    suspects = {each.key for each in entries if each.flaw == "outdated"}
+    cleared = suspects - outdated_among(cache, suspects)
+    return [each._replace(flaw=None) if each.key in cleared else each for each in entries]
 
 
 def outdated_among(cache: Cache, keys: Collection[str]) -> set[str]:

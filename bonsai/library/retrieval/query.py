@@ -1,7 +1,6 @@
 """The passages that answer a question, from all that is in scope."""
 
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
 
 from bonsai.errors import BonsaiError, ask
@@ -37,8 +36,6 @@ from bonsai.text.sanitize import one_line
 _SOURCES_NAMED = 3
 _EXPLAINED = 5
 """The answer says why the versions of this many of its first passages were chosen."""
-_citation = lru_cache(maxsize=256)(citation)
-"""Packing asks for each citation several times, and looking for credentials in it is slow."""
 
 
 class CitedPassage(NamedTuple):
@@ -100,10 +97,10 @@ def _ranked(
     """The first three stages. The last value is what `unmatched` says of the filters."""
     near_filters = None
     with open_indexes(cache, in_scope, filters) as indexes:
-        corpus, scores = retrieve(indexes, question)
+        corpus, by_words = retrieve(indexes, question)
         meaning = Meaning(cache, question, corpus)
-        others = named_symbols(indexes, question.names) + meaning.nearest(indexes)
-        candidates = fuse(question, indexes, scores, others)
+        by_name = named_symbols(indexes, question.names)
+        candidates = fuse(indexes, by_words, by_name, meaning.nearest(indexes))
         if not candidates and filters != Filters(lib=filters.lib):
             from bonsai.library.retrieval.confidence.unmatched_filters import (
                 unmatched,  # Loads difflib.
@@ -120,17 +117,15 @@ def _entry(candidate: Candidate) -> Listed:
 
 
 def _with_flaws_confirmed(cache: Cache, candidates: list[Candidate]) -> list[Candidate]:
-    """The index only suspects that a note is outdated."""
-    suspects = {each.page[1] for each in candidates if _entry(each).flaw == "outdated"}
-    cleared = suspects - listing.outdated_among(cache, suspects)
+    entries = listing.confirmed(cache, [*map(_entry, candidates)])
     return [
-        each._replace(entry=_entry(each)._replace(flaw=None)) if each.page[1] in cleared else each
-        for each in candidates
+        each if each.entry is entry else each._replace(entry=entry)
+        for each, entry in zip(candidates, entries, strict=True)
     ]
 
 
 def _cite(candidate: Candidate) -> str:
-    return _citation(candidate.address, candidate.page[1], candidate.passage.anchor)
+    return citation(candidate.address, candidate.page[1], candidate.passage.anchor)
 
 
 def _describe(candidate: Candidate) -> str:

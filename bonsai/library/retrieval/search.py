@@ -97,7 +97,7 @@ def _order(match: Match) -> tuple[bool, int, int, str]:
 def _rank(db: Connection, index: PassageIndex, terms: list[str], limit: int, any_: bool) -> Matches:
     # A docset has no keyword index, which would double its size.
     matcher: Matcher = page_matches if index.library else keywords.matches
-    scores: Counter[int] = Counter()
+    scores: dict[int, int] = {}
     terms_met: Counter[int] = Counter()
     in_field: dict[str, set[int]] = {field: set() for field, _ in keywords.FIELDS.values()}
     for term in terms:
@@ -106,11 +106,13 @@ def _rank(db: Connection, index: PassageIndex, terms: list[str], limit: int, any
         for mark, rows in found.items():
             field, points = keywords.FIELDS[mark]
             in_field[field].update(rows)
-            scores.update(dict.fromkeys(rows, points))
+            for row in rows:
+                scores[row] = scores.get(row, 0) + points
     now = freshness.now()
     wanted = [row for row, met in terms_met.items() if any_ or met == len(terms)]
     if not terms:
         wanted = [row for (row,) in db.execute("SELECT id FROM visible")]
+        scores = dict.fromkeys(wanted, 0)
     where, values = index.where
     passing = db.execute(
         f"SELECT id, checked, key, {freshness_at(now)}, gone FROM visible"

@@ -34,7 +34,7 @@ class Listed(NamedTuple):
     quality_notes: list[str]
     freshness: Freshness
     flaw: Literal["gone", "outdated"] | None = None
-    """The index can only suspect that a note is outdated. `listing.completed` makes sure."""
+    """The index can only suspect that a note is outdated. `listing.confirmed` makes sure."""
     path: str = ""
     """Its file, which `listing.completed` fills in."""
 

@@ -1,6 +1,7 @@
 """Read-only connections to an index. A server keeps one open, with its page cache warm."""
 
 import atexit
+import json
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from threading import Lock
 
 READ_WAIT = 1
 """Seconds for another's transaction to end. A hook has little time."""
+_MOST_MAPPED = 1 << 30
+"""Bytes of an index that are read through a memory map, which spares copying each page."""
 
 _idle: dict[str, tuple[object, Connection]] = {}
 """By file name, a connection that no thread is using, and what it was opened on."""
@@ -31,6 +34,13 @@ def define_visible(db: Connection, select: str) -> None:
     db.execute(f"CREATE TEMP VIEW visible AS {select}")
 
 
+def matching_rows(db: Connection, table: str, search: str) -> list[int]:
+    """The ids that a full-text search finds. As JSON, they arrive in half the time of rows."""
+    query = f"SELECT json_group_array(rowid) FROM {table} WHERE {table} MATCH ?"
+    ids: list[int] = json.loads(db.execute(query, [search]).fetchone()[0])
+    return ids
+
+
 @contextmanager
 def reading(path: str, visible: str) -> Iterator[Connection]:
     """A connection in a read transaction, with `visible` as its view of that name."""
@@ -44,7 +54,7 @@ def reading(path: str, visible: str) -> Iterator[Connection]:
         db = open_to_read(path)
     try:
         if opened_on != identity:
-            db.execute("PRAGMA temp_store = MEMORY")
+            db.executescript(f"PRAGMA temp_store = MEMORY; PRAGMA mmap_size = {_MOST_MAPPED}")
             define_visible(db, visible)
         db.execute("BEGIN")
         yield db

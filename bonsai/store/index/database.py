@@ -23,7 +23,7 @@ IndexQuery = Callable[[Connection], T]
 Stamps = Mapping[str, Mapping[str, int]]
 """For each cache folder's name, the stamp of each file."""
 
-VERSION = 4
+VERSION = 5
 WRITE_WAIT = 4
 """Seconds for another's transaction to end."""
 LOCK_WAIT = 2

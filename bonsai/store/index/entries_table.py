@@ -32,7 +32,8 @@ CREATE TABLE entries (
 );
 CREATE UNIQUE INDEX entries_by_name ON entries (root, name);
 CREATE INDEX entries_by_key ON entries (key);
-CREATE INDEX entries_by_age ON entries (root, live, checked, fresh_until, grace_until, site, key);
+CREATE INDEX entries_by_age
+    ON entries (root, live, checked, fresh_until, grace_until, gone, site, key);
 CREATE INDEX entries_damaged ON entries (root) WHERE problem IS NOT NULL;
 CREATE INDEX entries_with_sources ON entries (root) WHERE sources IS NOT NULL;
 """

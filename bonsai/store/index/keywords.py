@@ -12,6 +12,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 
 from bonsai.store.entry import Entry
+from bonsai.store.index.connections import matching_rows
 from bonsai.store.index.sync import IndexSpec
 from bonsai.store.trust import compressed_text
 from bonsai.text import prefixes
@@ -84,6 +85,5 @@ def matches(db: Connection, term: str) -> dict[str, list[int]]:
     found = {}
     for mark in FIELDS:
         query = " ".join('"' + mark + ending.replace('"', '""') + '"*' for ending in needed)
-        rows = db.execute("SELECT rowid FROM words WHERE words MATCH ?", [query])
-        found[mark] = [row for (row,) in rows]
+        found[mark] = matching_rows(db, "words", query)
     return found

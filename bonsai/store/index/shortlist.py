@@ -5,18 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from bonsai.store.index.connections import matching_rows
 from bonsai.store.index.passages import ENTRY_SHIFT, EVERYTHING, PROMINENT, REPEATED, Condition
 
-MOST_SCORED = 350
-"""Matches that are read in full, for each group of terms. Once they are used up, a term counts only
-where it is prominent, or with a rarer one.
+MOST_SCORED = 30
+"""Times the square of a question's length, this is about how many matches are read in full.
+
+A long question gets more for each term, since its rarest words are often not the answer's.
 """
 
 _PRESENT = 0.62
 _MARK_WORTHS = {REPEATED: 0.22, PROMINENT: 0.16}
 """The parts of a term's weight that a passage earns by having it, and by each mark on it."""
-_AS_SYNONYM = 0.72
-"""The part that it earns by a synonym, whose marks are not worth the time to look up."""
+_UNMARKED = 0.75
+"""The part that it earns by a synonym or a common term, whose marks are not looked up."""
 
 
 class Corpus(NamedTuple):
@@ -70,30 +72,36 @@ def shortlist(
     """The passages that earn the most, from entries that `where` accepts, best first."""
     sized = [(sum(known.frequency[term] for term in each.terms), each) for each in groups]
     sized = sorted((pair for pair in sized if pair[0]), key=lambda pair: pair[0] / pair[1].weight)
-    total = sum(size for size, _ in sized)
-    allowance = MOST_SCORED * len(groups)
+    allowance = MOST_SCORED * len(groups) * sum(not each.unless for each in groups)
     best = _best(db, _scores(db, _searches(sized, allowance)), where, limit)
-    if len(best) < limit and total > allowance:
+    if len(best) < limit and (total := sum(size for size, _ in sized)) > allowance:
         best = _best(db, _scores(db, _searches(sized, total)), where, limit)
     return best
 
 
 def _searches(sized: list[tuple[int, TermGroup]], allowance: int) -> Iterator[tuple[str, float]]:
-    """Full-text queries, and what a passage earns by matching each. The rarest come first."""
-    rarer: list[str] = []
+    """Full-text queries, and what a passage earns by matching each.
+
+    The rarest terms are read in full, and the next where it is prominent. The rest are too common
+    for that, and count only in the passages that those found.
+    """
+    leading: list[str] = []
     for size, (terms, weight, unless) in sized:
         allowance -= size
-        if unless and allowance >= 0:
-            yield f'{_any(terms)} NOT "{unless}"', weight * _AS_SYNONYM
-        elif not unless and (allowance >= 0 or not rarer):
+        if unless:
+            if allowance >= 0:
+                yield f'{_any(terms)} NOT "{unless}"', weight * _UNMARKED
+        elif allowance >= 0 or not leading:
+            leading += terms
             yield _any(terms), weight * _PRESENT
             for mark, worth in _MARK_WORTHS.items():
                 yield _any(terms, mark), weight * worth
-        elif not unless:
-            yield f"{_any(terms)} AND {_any(rarer[:2] + rarer[-1:])}", weight * _PRESENT
+        elif not leading[-1].endswith(PROMINENT):
+            leading += [term + PROMINENT for term in terms]
             yield _any(terms, PROMINENT), weight * (1 - _PRESENT)
-        if not unless:
-            rarer += terms
+            yield f"{_any(terms)} AND {_any(leading)}", weight * _PRESENT
+        else:
+            yield f"{_any(terms)} AND {_any(leading)}", weight * _UNMARKED
 
 
 def _any(terms: Iterable[str], mark: str = "") -> str:
@@ -102,10 +110,7 @@ def _any(terms: Iterable[str], mark: str = "") -> str:
 
 
 def _scores(db: Connection, searches: Iterable[tuple[str, float]]) -> dict[int, float]:
-    query = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
-    found = [
-        (json.loads(db.execute(query, [text]).fetchone()[0]), worth) for text, worth in searches
-    ]
+    found = [(matching_rows(db, "terms", text), worth) for text, worth in searches]
     # The longest list can be taken in whole, with no loop.
     found.sort(key=lambda each: len(each[0]))
     scores: dict[int, float] = dict.fromkeys(*found.pop()) if found else {}

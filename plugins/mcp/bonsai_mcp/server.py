@@ -70,6 +70,7 @@ async def _serve(app: App) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    server.middleware.clear()  # By default, the SDK traces each request for OpenTelemetry.
     async with stdio_server() as (requests, responses):
         await server.run(requests, responses, server.create_initialization_options())
 

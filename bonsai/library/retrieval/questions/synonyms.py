@@ -60,12 +60,13 @@ js javascript | ts typescript | mac macos | char character | signature sign
 chunk piece batch | bulk batch many | unique distinct duplicate | unknown extra unexpected
 color colour | license licence | behavior behaviour
 """
-_LINES = _GROUPS.replace("|", "\n").splitlines()
+_LINES = [f" {line}" for line in _GROUPS.replace("|", "\n").splitlines()]
 
 
 @lru_cache(maxsize=4096)
 def synonyms(term: str) -> tuple[str, ...]:
     """The other terms of each group that has this one."""
-    likely = (group for group in _LINES if term[:4] in group)
+    start = f" {term[:4]}"
+    likely = [group for group in _LINES if start in group]
     groups = ([*map(stem, group.split())] for group in likely)
     return tuple(dict.fromkeys(s for group in groups if term in group for s in group if s != term))

@@ -1,18 +1,14 @@
-"""Stage three: the order of the candidates.
-
-A score is a weighted sum of features, most from 0 to 1. One point more makes a passage about
-three times as likely to be the answer.
-"""
+"""Stage three: the features of each candidate, and their order."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from math import log, sqrt
-from operator import attrgetter, mul
 from typing import NamedTuple
 
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.features import Features, score
 from bonsai.markdown.records import split_signature
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
@@ -26,77 +22,6 @@ _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_SHARE = 0.42
 """The BM25 of a section or page, as a rule, for each part of the question that is covered."""
-
-
-class Features(NamedTuple):
-    passage: float
-    """Its BM25, as a share of the most that the question could score."""
-    section: float
-    """The same for the candidates of its section, taken as one text."""
-    page: float
-    """The same for those of its page."""
-    coverage: float
-    """The share of the question that the passage or its headings mention."""
-    phrases: float
-    """The share of the question's neighbouring terms that are neighbours here too."""
-    definition: float
-    """How nearly its heading and the question say the same thing."""
-    entry: float
-    """The same, if it is the text straight under that heading."""
-    product: float
-    """Whether the question names what the site documents."""
-    opening: float
-    example: float
-    """Whether it has code, when the question wants some."""
-    noise: float
-    """Whether its page is release notes or the like, when the question does not ask for those."""
-    history: float
-    """The share of it that says what changed in which version, when that was not asked."""
-    stub: float
-    """How nearly it is a bare signature or lead-in, or private."""
-    generated: float
-    """Whether it is from the source's comments, when more than a name is asked. Manuals say more.
-
-    A name in a package's secondary entry point, such as `name/core`, adds one more.
-    """
-    internal: float
-    """Whether it is a symbol of an inner module, which the package does not export at its top."""
-    in_code: float
-    """For a symbol, the share of the question that its signature or examples mention."""
-    named: float
-    """Whether it starts the entry of a symbol whose own name the question spells out."""
-    short: float
-    """How far it falls short of a paragraph. A few words match easily, and answer little."""
-    companion: float
-    """Whether it is from the README of a package that the library only depends on."""
-
-
-WEIGHTS = Features(
-    passage=6.5,
-    section=5.6,
-    page=5.4,
-    coverage=5,
-    phrases=1.4,
-    definition=0.2,
-    entry=0.9,
-    product=3.4,
-    opening=0.25,
-    example=2.5,
-    noise=-6,
-    history=-2,
-    stub=-1,
-    generated=-0.5,
-    internal=-0.8,
-    in_code=2.4,
-    named=6,
-    short=-1.4,
-    companion=-2.5,
-)
-WEIGHTS_WITH_MEANING = WEIGHTS._replace(
-    passage=0, section=4, page=5, coverage=3.5, stub=-0.5, generated=-0.3, short=-3
-)
-SIMILARITY_WEIGHT = 16.5
-"""A ranker's similarity takes the place of the passage's own BM25. Short texts get too much."""
 
 
 class Hit(NamedTuple):
@@ -168,24 +93,23 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             0 if "changes" in question.kinds else each.history,
             stub(each.kind, each.passage, each.fields),
             each.kind == "api" and (not is_name) + ("/" in symbol),
-            _is_internal(symbol),
+            bool(symbol) and _is_internal(symbol),
             in_code,
             _named(each, names) * (1 if is_name else _IN_A_SENTENCE) if names else 0,
             each.kind != "api" and max(log(_PARAGRAPH / (len(body) + 20)), 0),
             each.kind != "api" and bool(each.page[0]) and "/node_modules/" in (each.address or ""),
         )
-        hits.append(Hit(each, sum(map(mul, WEIGHTS, features)), features))
+        hits.append(Hit(each, score(features), features))
     return best_first(hits)
 
 
 def with_similarity(hit: Hit, similarity: float) -> Hit:
-    score = sum(map(mul, WEIGHTS_WITH_MEANING, hit.features)) + SIMILARITY_WEIGHT * similarity
-    return Hit(hit.candidate, score, hit.features, similarity)
+    return Hit(hit.candidate, score(hit.features, similarity), hit.features, similarity)
 
 
 def best_first(hits: list[Hit]) -> list[Hit]:
     """Equal scores are ordered by id, so that a rebuilt index gives the same answer."""
-    return sorted(sorted(hits, key=attrgetter("candidate.id")), key=lambda hit: -hit.score)
+    return sorted(hits, key=lambda hit: (-hit.score, hit.candidate.page, hit.candidate.number))
 
 
 def _mentions(variants: list[_Variant], fields: Fields, average: float) -> list[_Mention]:
@@ -234,8 +158,8 @@ def _bm25(counts: dict[_Variant, float]) -> float:
     """Each term of the question counts once, by itself or by whichever synonym does best."""
     best: dict[int, float] = {}
     for (_, place, share), count in counts.items():
-        if (score := share * count / (count + K1)) > best.get(place, 0):
-            best[place] = score
+        if (earned := share * count / (count + K1)) > best.get(place, 0):
+            best[place] = earned
     return sum(best.values())
 
 

@@ -10,7 +10,11 @@ from bonsai.library.retrieval.questions.question import QueryTerm, Question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.store.index.shortlist import Corpus, TermGroup, corpus, shortlist
 
-MOST_PASSAGES = 100
+MOST_PASSAGES, MOST_FOR_KEYWORDS = 100, 40
+"""A sentence is less sure than a few keywords to be in its answer's words, so more is ranked."""
+_FEW_KEYWORDS = 6
+_LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
+"""For a few keywords, a passage after this many must meet this share of what the best one does."""
 MOST_INDEXES = 24
 """Of more than this many, those that have the least of the question are not searched."""
 
@@ -21,8 +25,8 @@ Place = tuple[int, int, int]
 class Retrieved(NamedTuple):
     corpus: Corpus
     """The statistics of all the indexes, as if they were one."""
-    scores: dict[Place, float]
-    """The share of the question that each passage meets."""
+    places: list[Place]
+    """The best of all the indexes, best first."""
 
 
 def retrieve(indexes: Sequence[PassageIndex], question: Question) -> Retrieved:
@@ -34,14 +38,17 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question) -> Retrieved:
     likeliest = nlargest(
         MOST_INDEXES, range(len(parts)), key=lambda n: _share_held(groups, parts[n])
     )
+    is_keywords = len(question.text.split()) <= _FEW_KEYWORDS
+    limit = MOST_FOR_KEYWORDS if is_keywords else MOST_PASSAGES
     scores: dict[Place, float] = {}
     for number in likeliest:
         index, known = indexes[number], parts[number]
-        best = partial(
-            shortlist, groups=groups, known=known, where=index.where, limit=MOST_PASSAGES
-        )
-        scores |= {(number, row, place): score for score, row, place in index.read(best)}
-    return Retrieved(whole, scores)
+        search = partial(shortlist, groups=groups, known=known, where=index.where, limit=limit)
+        scores |= {(number, row, place): score for score, row, place in index.read(search)}
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
+    least = _NEAR_BEST * max(scores.values(), default=0) * is_keywords
+    best[_LEAST_PASSAGES:] = [place for place in best[_LEAST_PASSAGES:] if scores[place] >= least]
+    return Retrieved(whole, best)
 
 
 def _share_held(groups: list[TermGroup], known: Corpus) -> float:
