@@ -142,5 +142,7 @@ def _best(
 def allowed(db: Connection, rows: Iterable[int], where: Condition) -> set[int]:
     """Those of the entries' rows that may be served."""
     condition, values = where
-    query = f"SELECT id FROM visible WHERE id IN (SELECT value FROM json_each(?)) AND ({condition})"
+    # Left to itself, SQLite would go through every entry and look for it among the rows.
+    wanted = "(SELECT value AS wanted FROM json_each(?)) CROSS JOIN visible ON id = wanted"
+    query = f"SELECT id FROM {wanted} WHERE {condition}"
     return {row for (row,) in db.execute(query, [str(list(rows)), *values])}

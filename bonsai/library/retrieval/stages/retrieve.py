@@ -10,8 +10,8 @@ from bonsai.library.retrieval.questions.question import QueryTerm, Question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.store.index.shortlist import Corpus, TermGroup, corpus, shortlist
 
-MOST_PASSAGES, MOST_FOR_KEYWORDS = 100, 40
-"""A sentence is less sure than a few keywords to be in its answer's words, so more is ranked."""
+FOR_EACH_TERM, FOR_FEW_TERMS, MOST_PASSAGES = 13, 40, 100
+"""How many passages are ranked. The longer a question, the less sure are its words to lead."""
 _FEW_KEYWORDS = 6
 _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
@@ -39,7 +39,7 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question) -> Retrieved:
         MOST_INDEXES, range(len(parts)), key=lambda n: _share_held(groups, parts[n])
     )
     is_keywords = len(question.text.split()) <= _FEW_KEYWORDS
-    limit = MOST_FOR_KEYWORDS if is_keywords else MOST_PASSAGES
+    limit = min(max(FOR_EACH_TERM * len(question.terms), FOR_FEW_TERMS), MOST_PASSAGES)
     scores: dict[Place, float] = {}
     for number in likeliest:
         index, known = indexes[number], parts[number]
