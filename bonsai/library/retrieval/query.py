@@ -67,11 +67,12 @@ def query(
     if not text.strip():
         raise BonsaiError("MISSING_ARGUMENT", "The question is blank.", ask("Give some keywords."))
     request = Step("query", text, **filters._asdict(), budget=budget, code=code)
+    brief = budget is None
     with scope(cache, text, filters) as in_scope:
         question = parse_question(in_scope.question, code=code)
-        hits, corpus, near_filters = _ranked(cache, question, in_scope, filters)
+        hits, corpus, near_filters = _ranked(cache, question, in_scope, filters, brief)
         confidence = judge(question, hits, corpus, has_library=bool(in_scope.named))
-        kept = cut_off(question, hits, confidence, brief=budget is None)
+        kept = cut_off(question, hits, confidence, brief)
         in_scope.explain({hit.candidate.page[0] for hit in kept.hits[:_EXPLAINED]})
         said = remarks(cache, confidence, corpus, in_scope, near_filters)
         options = PackOptions(
@@ -92,12 +93,12 @@ def query(
 
 
 def _ranked(
-    cache: Cache, question: Question, in_scope: Scope, filters: Filters
+    cache: Cache, question: Question, in_scope: Scope, filters: Filters, brief: bool
 ) -> tuple[list[Hit], Corpus, list[str] | None]:
     """The first three stages. The last value is what `unmatched` says of the filters."""
     near_filters = None
     with open_indexes(cache, in_scope, filters) as indexes:
-        corpus, by_words = retrieve(indexes, question)
+        corpus, by_words = retrieve(indexes, question, brief)
         meaning = Meaning(cache, question, corpus)
         by_name = named_symbols(indexes, question.names)
         candidates = fuse(indexes, by_words, by_name, meaning.nearest(indexes))

@@ -32,6 +32,10 @@ def test_release_notes_come_first_only_when_asked_for(library):
     assert first("ferry retries") == f"{QUEUE}/jobs#retries"
     assert first("ferry 2.1 retries") == f"{QUEUE}/releases/2.1#retries"
     assert first("ferry retries release notes") == f"{QUEUE}/releases/2.1#retries"
+    assert (
+        first("in which release are the retries of ferry logged") == f"{QUEUE}/releases/2.1#retries"
+    )
+    assert first("my ferry retries stopped since I changed a job") == f"{QUEUE}/jobs#retries"
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,25 @@ from bonsai.text.terms import analyse, stem
 MOST_TERMS = 48
 MARKS = "?,.!:;"
 _MOST_WORDS = 500
-_PART_WEIGHT = 0.4
-_MOST_KEYWORDS, _SHORTEST_PROMPT = 4, 22
-"""In words: the longest question that is only keywords, and the shortest that is a prompt."""
+_PART_WEIGHT, _LIGHT_WEIGHT = 0.4, 0.5
+_MOST_KEYWORDS, _FEW_WORDS, _SHORTEST_PROMPT = 4, 6, 22
+"""In words: the longest question with no grammar, the longest short one, the shortest prompt."""
 _GRAMMAR_WORDS = """
 a am an and are as at be by can do does for from had has have how i if in into is it its me my of
 on or please s should so t that the there this to was we were what when where which who why will
 with you your
 """
+_LIGHT_WORDS = """
+about actually after again against along already also always another any anything around away back
+because been before being between both but came come could did doing done down during each either
+else even ever every everything far get gets getting give go goes going gone got happen having her
+here him his however inside instead just keep let like look lot make many may me might more most
+much must need never no none nor not nothing now off once one only onto other our out over own put
+quite rather really right same say see seem some someone something somehow still such supposed sure
+take tell than their them then these they thing those though through together too try turn two under
+until up upon us use using very via vs want way well whether while whose within without would yet
+"""
+"""In a sentence, these join or colour the words that matter. An answer seldom has the same ones."""
 _INSTRUCTION_WORDS = """
 about all also any anything available complete concise content describe detail details
 docs documentation especially etc everything exact exactly explain explanation extract find focus
@@ -33,16 +44,24 @@ _INSTRUCTS = ("extract", "summarize", "summarise", "please", "explain", "describ
 _ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
+_LIGHT = {*map(stem, _LIGHT_WORDS.split())}
 _EXAMPLE_WORDS = {"example", "examples", "sample", "snippet"}
 _KIND_WORDS = {
-    "changes": """changelog changed changes release releases released breaking deprecated
-        removed added introduced upgrade upgrading migrate migrating fixed history since""",
+    "changes": "changelog breaking deprecated introduced upgrade upgrading",
     "source": "source implementation implemented",
     "plugins": "plugin plugins ecosystem community",
 }
 """The words by which a question asks for a kind of page that otherwise ranks low."""
-_VERSION = re.compile(r"\bv?\d+\.\d+\b|\bwhat.?s new\b|\bnew in\b|\bwhich version\b")
+_CHANGE_WORDS = """
+changed changes release releases released removed added migrate migrating fixed history since
+"""
+"""Among a few keywords these ask for release notes too. In a sentence they are everyday words."""
+_ASKS_FOR_CHANGES = re.compile(
+    r"\bv?\d+\.\d+\b|\bwhat.?s new\b|\b(new in|(which|what) (version|release)|release notes)\b"
+    r"|\b(what( has)? changed|(changed|added|removed|fixed) in|when (was|were|did))\b"
+)
 _IDENTIFIER = re.compile(r"\w[._:/(]+\w|[a-z][A-Z]|^[-.@$_`]|\(\)$|^\W+$")
+_AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
 
 
 class QueryTerm(NamedTuple):
@@ -63,6 +82,11 @@ class Question(NamedTuple):
     """Whether it is a paragraph of instructions, which may ask for several things."""
 
     @property
+    def is_short(self) -> bool:
+        """Whether it is a few keywords, and not a sentence."""
+        return len(self.text.split()) <= _FEW_WORDS
+
+    @property
     def is_name(self) -> bool:
         """Whether it is one word, or only identifiers, apart from the name of a product."""
         chunks = [chunk for chunk in self.text.split() if not is_well_known(chunk)]
@@ -74,6 +98,11 @@ class Question(NamedTuple):
         words, is_name = (each.word for each in self.terms), self.is_name
         names = (word for word in words if is_name or is_identifier(word))
         return [last for name in names if (last := name.strip("`()").rpartition(".")[2])]
+
+    @property
+    def top_level_names(self) -> list[str]:
+        """Names that follow a short alias of their package, as in `np.mean` or `z.enum`."""
+        return _AFTER_AN_ALIAS.findall(self.text)
 
     @property
     def all_terms(self) -> list[str]:
@@ -89,7 +118,8 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     kinds = {
         kind for kind, signs in _KIND_WORDS.items() if not set(signs.split()).isdisjoint(words)
     }
-    if _VERSION.search(" ".join(words)):
+    says_change = len(words) <= _FEW_WORDS and not set(_CHANGE_WORDS.split()).isdisjoint(words)
+    if says_change or _ASKS_FOR_CHANGES.search(" ".join(words)):
         kinds.add("changes")
     wants_code = code or not _EXAMPLE_WORDS.isdisjoint(words)
     terms = _terms(chunks, words, is_prompt)
@@ -117,6 +147,8 @@ def _terms(chunks: list[str], words: list[str], is_prompt: bool) -> list[QueryTe
         for term, is_part in found:
             is_ignored = term in ignored and (is_part or not is_code or "'" in chunk)
             weight = 0 if is_ignored else _PART_WEIGHT if is_part or word in _EXAMPLE_WORDS else 1
+            if term in _LIGHT and not is_code:
+                weight = min(weight, _LIGHT_WEIGHT)
             weights[term] = max(weights.get(term, 0), weight)
     kept = {term: weight for term, weight in weights.items() if weight}
     if not kept and not is_prompt:

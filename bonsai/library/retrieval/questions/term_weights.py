@@ -26,7 +26,7 @@ def weighted(terms: Sequence[QueryTerm], corpus: Corpus) -> list[Weights]:
 
 def word_rarities(question: Question, corpus: Corpus) -> tuple[tuple[str, float], ...]:
     """Each word as it was typed, with the rarity of its rarest term, or 0 if none counts."""
-    rarities = {each.term: _rarity(each.term, corpus) for each in question.terms}
+    rarities = {each.term: each.weight * _rarity(each.term, corpus) for each in question.terms}
     return tuple(
         (word, max((rarities.get(term, 0.0) for term, _ in analyse(word)), default=0.0))
         for word in question.text.split()

@@ -1,6 +1,7 @@
 """Stage four: which of the ranked passages are worth their tokens."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from itertools import chain
 from math import exp
 from typing import NamedTuple
@@ -73,7 +74,9 @@ def _relevant(question: Question, hits: Sequence[Hit]) -> Iterator[Hit]:
         best = hits[0]
     elsewhere = SETTLED_GAP if _settles(best, question) else GAP
     for hit in hits:
-        allowed = GAP if hit.candidate.section == best.candidate.section else elsewhere
+        # A note may correct the manual, so the manual's entry does not settle what it says.
+        is_note = hit.candidate.address is None
+        allowed = GAP if is_note or hit.candidate.section == best.candidate.section else elsewhere
         if hit.score >= best.score - allowed and (hit.features.coverage or hit.similarity):
             yield hit
 
@@ -126,8 +129,13 @@ def _with_own_entry(question: Question, shown: list[Hit], hits: Sequence[Hit]) -
     if best.kind != "api" and not any(split_signature(t)[1] for t in best.passage.path[-1:]):
         return shown
     is_whole = question.is_name and best.in_section <= _SHORT_ENTRY
-    own = (hit for hit in hits if hit.candidate.section == best.section)
-    return _unique([shown[0], *(h for h in own if is_whole or h.candidate.passage.opens), *shown])
+    own = [hit for hit in hits if hit.candidate.section == best.section]
+    start = [hit for hit in own if is_whole or hit.candidate.passage.opens]
+    if not best.fields.body.strip():
+        # Overloads can fill a passage, and say nothing of what the symbol does.
+        explained = (hit for hit in own if hit.candidate.fields.body.strip())
+        start += nsmallest(1, explained, key=lambda hit: hit.candidate.number)
+    return _unique([shown[0], *start, *shown])
 
 
 def _with_explanations(question: Question, shown: list[Hit], hits: Sequence[Hit]) -> list[Hit]:

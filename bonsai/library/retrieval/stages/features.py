@@ -35,20 +35,17 @@ class Features(NamedTuple):
     stub: float
     """How nearly it is a bare signature or lead-in, or private."""
     generated: float
-    """Whether it is from the source's comments, when more than a name is asked. Manuals say more.
-
-    A name in a package's secondary entry point, such as `name/core`, adds one more.
-    """
+    """Whether it is from the source's comments, which say less than a manual, for a sentence."""
     internal: float
-    """Whether it is a symbol of an inner module, which the package does not export at its top."""
+    """How many signs there are that its symbol is not one that the package offers at its top."""
     in_code: float
     """For a symbol, the share of the question that its signature or examples mention."""
     named: float
     """Whether it starts the entry of a symbol whose own name the question spells out."""
     short: float
     """How far it falls short of a paragraph. A few words match easily, and answer little."""
-    companion: float
-    """Whether it is from the README of a package that the library only depends on."""
+    aside: float
+    """Whether it is from a library's guide for contributors, or the README of its dependency."""
 
 
 WEIGHTS = Features(
@@ -70,7 +67,7 @@ WEIGHTS = Features(
     in_code=2.4,
     named=6,
     short=-1.4,
-    companion=-2.5,
+    aside=-2.5,
 )
 WEIGHTS_WITH_MEANING = WEIGHTS._replace(
     passage=0, section=4, page=5, coverage=3.5, stub=-0.5, generated=-0.3, short=-3

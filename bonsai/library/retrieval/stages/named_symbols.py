@@ -43,7 +43,9 @@ def _entries(db: Connection, name: str, where: passages.Condition) -> list[tuple
 
 
 def _opening(db: Connection, symbol: table.StoredSymbol) -> Iterator[tuple[int, int]]:
+    """The entry's first passage and, if overloads fill that, the first that explains it."""
     for (row,) in db.execute("SELECT id FROM pages WHERE path = ?", [symbol.path]).fetchall():
-        for each in passages.with_terms(db, row, symbol_terms(symbol.name).split()):
-            if each.passage.anchor == symbol.anchor and each.passage.opens:
-                yield row, each.number
+        found = passages.with_terms(db, row, symbol_terms(symbol.name).split())
+        entry = [each for each in found if each.passage.anchor == symbol.anchor]
+        explained = [each for each in entry if each.fields.body.strip()]
+        yield from ((row, each.number) for each in entry[:1] + explained[:1])

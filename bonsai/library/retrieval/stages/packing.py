@@ -9,7 +9,14 @@ from bonsai.library.reading.selection import Reading
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.cutoff import Kept
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.library.retrieval.stages.render import Excerpt, Style, next_titles, pointers, render
+from bonsai.library.retrieval.stages.render import (
+    Excerpt,
+    Style,
+    next_names,
+    next_titles,
+    pointers,
+    render,
+)
 from bonsai.markdown.records import Piece, join, leads_into
 from bonsai.text import plurals
 from bonsai.text.terms import terms
@@ -17,6 +24,7 @@ from bonsai.text.tokens import length
 
 _LEAST_PART, _LEAST_FIRST_PART = 150, 20
 _MOST_TITLES = 10
+_SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
 
@@ -54,7 +62,10 @@ def pack(kept: Kept, options: PackOptions) -> Answer:
     reading, parts = _passages(kept.hits, options, room - length(preface))
     text = preface + reading.content
     if reading.omitted is None:
-        lines = [*options.links, *pointers(parts, kept.further, options.style)]
+        names = _names_line(parts, kept.further, length(text))
+        has_names = bool(names) and length(text + names) <= room
+        text += names * has_names
+        lines = [*options.links, *pointers(parts, [] if has_names else kept.further, options.style)]
         text = _extended(text, lines, room, _SEE_ALSO)
     hits = [part.hit for part in parts]
     anchors = tuple(filter(None, dict.fromkeys(hit.candidate.passage.anchor for hit in hits)))
@@ -77,20 +88,31 @@ def _passages(hits: list[Hit], options: PackOptions, room: int) -> tuple[Reading
         return Reading(render(parts, style)), parts
     widest = continuation.footer(_more(len(waiting)), len(hits), room)
     space = room - length(widest) - 2
-    parts = _fill(waiting, style, space)
+    for_text = space - length(_names_line([], waiting[len(parts) :], room))
+    parts = _fill(waiting, style, for_text)
     # A passage that is shown in part comes again in full, unless it will never fit.
     offset = options.offset + max(len(parts), 1)
-    parts += _partial(waiting[len(parts)], options, parts, space)
+    parts += _partial(waiting[len(parts)], options, parts, for_text)
     if not parts:
         return Reading("[… Raise --budget for more]", None, _more(len(waiting))), []
     text = render(parts, style)
     if offset == len(hits):
         return Reading(text, None, "the rest of the passage"), parts
-    titles = next_titles(parts, hits[offset:])[:_MOST_TITLES]
+    titles = next_names(parts, hits[offset:]) or next_titles(parts, hits[offset:])[:_MOST_TITLES]
     text += _further_sections(titles, space - length(text))
     omitted = _more(len(hits) - offset)
     footer = continuation.footer(omitted, offset, room, within=widest)
     return continuation.reading(f"{text}\n\n{footer}", omitted, offset), parts
+
+
+def _names_line(parts: list[Excerpt], left_out: Sequence[Hit], size: int) -> str:
+    """What an answer of this size spends on naming a library's further entries.
+
+    A name is often all that was asked for, and twenty of them cost less than one more passage.
+    """
+    if size < _LEAST_SIZE_WITH_NAMES:
+        return ""
+    return _further_sections(next_names(parts, left_out), int(size * _SHARE_FOR_NAMES))
 
 
 def _further_sections(titles: list[str], room: int) -> str:

@@ -18,6 +18,8 @@ USUAL_PAGE = 10
 """In passages."""
 _MEMBER, _IN_A_SENTENCE = 0.7, 0.25
 """What a name counts for if it is a member's, and if the question has other words too."""
+_BY_ALIAS = 2
+_HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat", "helpers"))
 _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_SHARE = 0.42
@@ -62,7 +64,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
     is_name = question.is_name
-    names = question.names
+    names, top_level = question.names, question.top_level_names
     hits = []
     for each, found in zip(candidates, mentions, strict=True):
         heading, _, product, body, code = each.fields
@@ -92,12 +94,12 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             each.kind not in question.kinds,
             0 if "changes" in question.kinds else each.history,
             stub(each.kind, each.passage, each.fields),
-            each.kind == "api" and (not is_name) + ("/" in symbol),
-            bool(symbol) and _is_internal(symbol),
+            each.kind == "api" and not is_name,
+            _internal(symbol) if symbol else 0,
             in_code,
-            _named(each, names) * (1 if is_name else _IN_A_SENTENCE) if names else 0,
+            _named(each, names, top_level) * (1 if is_name else _IN_A_SENTENCE) if names else 0,
             each.kind != "api" and max(log(_PARAGRAPH / (len(body) + 20)), 0),
-            each.kind != "api" and bool(each.page[0]) and "/node_modules/" in (each.address or ""),
+            each.kind != "api" and bool(each.page[0]) and _is_aside(each.address or ""),
         )
         hits.append(Hit(each, score(features), features))
     return best_first(hits)
@@ -172,7 +174,7 @@ def _share_in(text: str, found: list[_Mention]) -> float:
     return sum(best.values())
 
 
-def _named(candidate: Candidate, names: Sequence[str]) -> float:
+def _named(candidate: Candidate, names: Sequence[str], top_level: Sequence[str]) -> float:
     """A member counts for less than a name at the top of a package. A module is no entry."""
     _, path, piece, opens, *_ = candidate.passage
     name, parameters = split_signature("".join(path[-1:]))
@@ -180,12 +182,27 @@ def _named(candidate: Candidate, names: Sequence[str]) -> float:
         return 0
     if candidate.kind != "api":
         return _MEMBER * bool(parameters)
-    return piece.text.lstrip().startswith("```") * (1 if name.count(".") == 1 else _MEMBER)
+    if not piece.text.lstrip().startswith("```"):
+        return 0
+    if name.count(".") > 1:
+        return _MEMBER
+    # The entry has neither the alias nor the dotted name, which examples elsewhere have.
+    return _BY_ALIAS if name.rpartition(".")[2] in top_level else 1
 
 
-def _is_internal(symbol: str) -> bool:
-    """True of `pandas.io.stata.StataWriter`, and not of `pandas.DataFrame.merge`."""
-    return any(not owner[:1].isupper() for owner in symbol.split(".")[1:-1][:1])
+def _is_aside(address: str) -> bool:
+    path = address.lower().rpartition("@")[2]
+    return "/node_modules/" in address or "contribut" in path
+
+
+def _internal(symbol: str) -> int:
+    """One for each sign: `zod/core.parse`, `pandas.io.Writer`, `zod._parse`, `zod.util.x`."""
+    parts = symbol.split(".")
+    in_other_entry_point = symbol.count("/") > symbol.startswith("@")
+    in_inner_module = len(parts) > 2 and not parts[1][:1].isupper()
+    is_private = parts[-1].startswith(("_", "$")) and not parts[-1].endswith("__")
+    is_helper = not _HELPER_MODULES.isdisjoint(parts[1:-1])
+    return in_other_entry_point + in_inner_module + is_private + is_helper
 
 
 def _definition(own: dict[str, float], heading: str) -> float:

@@ -8,6 +8,7 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.records import CUT, Piece, join, mentions_label, split_signature
 
 MOST_POINTERS, MOST_REFERENCES = 3, 2
+_MOST_NAMES = 20
 _LONGEST_PATH = 100
 _LONGEST_POINTER = 60
 _SHORT_SIGNATURE = 160
@@ -121,11 +122,18 @@ def next_titles(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
             for title in hit.candidate.passage.path[-1:]:
                 name = split_signature(title)[0]
                 if hit.candidate.kind == "api":
-                    name = ".".join(name.split(".")[-2:])
+                    name = ".".join(name.split(".")[1:][-2:]) or name
                 yield _shortened(name, _LONGEST_POINTER)
 
     shown = set(titles(part.hit for part in parts))
     return [title for title in dict.fromkeys(titles(waiting)) if title not in shown]
+
+
+def next_names(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
+    """Those of the next titles that are names in a library, if there are more than a few."""
+    titles = next_titles(parts, [hit for hit in waiting if hit.candidate.page[0]])
+    names = [title for title in titles if " " not in title]
+    return names[:_MOST_NAMES] if len(names) > MOST_POINTERS else []
 
 
 def _shortened(title: str, longest: int) -> str:

@@ -12,7 +12,6 @@ from bonsai.store.index.shortlist import Corpus, TermGroup, corpus, shortlist
 
 FOR_EACH_TERM, FOR_FEW_TERMS, MOST_PASSAGES = 13, 40, 100
 """How many passages are ranked. The longer a question, the less sure are its words to lead."""
-_FEW_KEYWORDS = 6
 _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
 MOST_INDEXES = 24
@@ -29,7 +28,8 @@ class Retrieved(NamedTuple):
     """The best of all the indexes, best first."""
 
 
-def retrieve(indexes: Sequence[PassageIndex], question: Question) -> Retrieved:
+def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -> Retrieved:
+    """`brief` says that the caller wants the answer, and not all that is relevant."""
     terms = question.all_terms
     parts = [index.read(partial(corpus, terms=terms, where=index.where)) for index in indexes]
     frequency = {term: sum(part.frequency[term] for part in parts) for term in terms}
@@ -38,15 +38,15 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question) -> Retrieved:
     likeliest = nlargest(
         MOST_INDEXES, range(len(parts)), key=lambda n: _share_held(groups, parts[n])
     )
-    is_keywords = len(question.text.split()) <= _FEW_KEYWORDS
-    limit = min(max(FOR_EACH_TERM * len(question.terms), FOR_FEW_TERMS), MOST_PASSAGES)
+    enough = max(FOR_EACH_TERM * len(question.terms), FOR_FEW_TERMS)
+    limit = min(enough, MOST_PASSAGES) if brief else MOST_PASSAGES
     scores: dict[Place, float] = {}
     for number in likeliest:
         index, known = indexes[number], parts[number]
         search = partial(shortlist, groups=groups, known=known, where=index.where, limit=limit)
         scores |= {(number, row, place): score for score, row, place in index.read(search)}
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
-    least = _NEAR_BEST * max(scores.values(), default=0) * is_keywords
+    least = _NEAR_BEST * max(scores.values(), default=0) * question.is_short
     best[_LEAST_PASSAGES:] = [place for place in best[_LEAST_PASSAGES:] if scores[place] >= least]
     return Retrieved(whole, best)
 

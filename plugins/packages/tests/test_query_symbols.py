@@ -1,0 +1,64 @@
+"""Questions that the symbols of an installed package answer."""
+
+from plugins.packages.tests.builders import pyproject, virtual_environment, wheel_files, write
+
+
+def install(user, code):
+    write(user.project, {"pyproject.toml": pyproject("kit")})
+    site = virtual_environment(user.project / ".venv")
+    write(site, wheel_files("kit", "1.0", {"kit/__init__.py": code}))
+
+
+def ask(user, *args):
+    return user.run("query", "--lib", "kit", *args).out
+
+
+def test_a_common_word_finds_the_symbol_that_has_it_as_its_name(user):
+    helpers = (
+        f'def field_{n}():\n    """Reads field {n}, and checks its value against the schema."""\n'
+        for n in range(120)
+    )
+    code = "".join(helpers) + 'def field(default=None):\n    """Declares one attribute."""\n'
+    install(user, code)
+    assert ask(user, "field").startswith("## kit.field\n")
+
+
+def test_a_name_after_an_alias_finds_its_entry_before_its_mentions(user):
+    install(
+        user,
+        "def choice(values): ...\n"
+        'def old_choice(values):\n    """Use `k.choice()` in its place."""\n',
+    )
+    assert ask(user, "k.choice").startswith("## kit.choice\n")
+
+
+def test_a_symbol_with_many_overloads_still_says_what_it_does(user):
+    overloads = "".join(
+        f"@overload\ndef pick({', '.join(f'column_{n}: Column' for n in range(count))}): ...\n"
+        for count in range(1, 14)
+    )
+    others = "".join(f'def pick_{n}():\n    """Picks {n}, as pick does."""\n' for n in range(60))
+    own = 'def pick(*columns):\n    """Builds a statement that reads them."""\n'
+    install(user, f"from typing import overload\n{overloads}{own}{others}")
+    assert "Builds a statement" in ask(user, "pick")
+
+
+def test_entries_in_the_same_words_make_way_for_a_different_one(user):
+    same = "Makes the call with a timeout. The timeout ends the call. " + " ".join(
+        f"Option {n} is passed on." for n in range(3)
+    )
+    verbs = ("get", "put", "post", "patch", "head", "delete")
+    other = 'def limits():\n    """Holds the default timeout of a call, among other things."""\n'
+    install(user, "".join(f'def {verb}():\n    """{same}"""\n' for verb in verbs) + other)
+    passages = user.json("query", "--lib", "kit", "call timeout", "--budget", 1500).data
+    assert "limits" in [each["anchor"] for each in passages["passages"][:3]]
+
+
+def test_a_cut_answer_names_the_further_entries(user):
+    texts = {n: " ".join(f"Rule{n}x{m} limits the upload." for m in range(20)) for n in range(12)}
+    install(user, "".join(f'def rule_{n}():\n    """{text}"""\n' for n, text in texts.items()))
+    answer = ask(user, "what limits the size of an upload", "--budget", 600)
+    shown, names = answer.split("[Further sections: ")
+    assert len(answer) <= 2400
+    assert all(f"rule_{n}" in shown + names for n in texts)
+    assert "limits the upload" in user.run("api", names.partition(";")[0]).out
