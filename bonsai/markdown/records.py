@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 CUT = "[…]"
+_LONGEST_LEAD_IN = 130
 _FENCE = re.compile(r"[-+*>.)\d \t]*+(`{3,}+(?!.*`)|~{3,})")
 _CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*")
 _ITEM = re.compile(r"[-+*] |\d+[.)] ")
@@ -89,6 +90,13 @@ def leads_into(piece: Piece, following: Piece) -> bool:
         return True
     is_unfinished = before[-1].islower() and not _ITEM.match(before)
     return is_unfinished and (after[:1].islower() or bool(_ITEM.match(after)))
+
+
+def is_lead_in(paragraph: str) -> bool:
+    """Whether it is one short line that only announces what follows it."""
+    if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:
+        return False
+    return paragraph.endswith((":", "：")) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
 
 
 def mentions_label(text: str, label: str) -> bool:

@@ -206,3 +206,25 @@ def test_a_name_gets_its_own_entry_before_those_that_mention_it(user):
     entries = f"## `.cool(vent)`\n\n{mention}\n\n## `.vent(size)`\n\nOpens: `kiln.vent(2)`."
     user.note(URL, f"# Kiln\n\n{entries}")
     assert ask(user, "kiln.vent")["anchors"][0] == "ventsize"
+
+
+def test_an_answer_has_no_line_that_announces_what_it_does_not_show(user):
+    user.note(
+        URL,
+        "# API\n\n## Shelves\n\nA shelf has the following methods:\n\n"
+        "### `shelf.tilt()`\n\n### `shelf.lift(height)`\n\nRaises the shelf.\n\n"
+        "A rack has the following attribute:\n\n### `rack.width`\n\nHow wide it is.",
+    )
+    text = ask(user, "raise the shelf", "--budget", 1000)["content"].partition("See also")[0]
+    assert "Raises the shelf.\n\n[…]" in text
+    assert "following" not in text
+    assert "tilt" not in text
+
+
+def test_a_long_answer_makes_room_for_an_example(user):
+    notes = "".join(f"## Case {n}\n\nCase {n}: soak the kiln. {FILLER}\n\n" for n in range(12))
+    example = "## Usage\n\nFor instance:\n\n```python\nsoak(kiln, 30)\n```"
+    user.note(URL, f"# Firing\n\n{notes}{example}")
+    text = ask(user, "soak the kiln")["content"]
+    assert "soak(kiln, 30)" in text
+    assert text.count("## Firing > Case") < 12

@@ -37,7 +37,8 @@ password secret credential token sensitive | permission privilege access | root 
 secure safe security | ssl tls https certificate cert | encrypt cipher | hash digest checksum
 env environment | variable var | app application program | binary executable | command cli
 terminal console tty shell | repo repository | monorepo workspace | doc documentation
-database db | memory ram | disk drive storage filesystem | cpu core processor
+database db | query statement | row record | column field
+memory ram | disk drive storage filesystem | cpu core processor
 save store persist write keep | keep preserve retain | copy clone duplicate
 move rename migrate | replace override overwrite substitute swap | convert transform turn cast
 combine merge join concatenate | split separate divide | sort order sequence | choose select pick

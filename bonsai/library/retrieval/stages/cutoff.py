@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
-from itertools import chain
+from itertools import chain, filterfalse
 from math import exp
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bonsai.library.retrieval.confidence.strength import Confidence
 from bonsai.library.retrieval.questions.question import Question, is_identifier
 from bonsai.library.retrieval.stages.ordering import HEADING_TOKENS, by_worth
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.records import split_signature
+from bonsai.markdown.records import is_lead_in, split_signature
 from bonsai.text.terms import is_dotted
 from bonsai.text.tokens import estimate
 
@@ -44,16 +44,16 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     relevant = [] if confidence.match == "none" else list(_distinct(_relevant(question, hits)))
     if not relevant:
         return Kept([], [])
-    shown = relevant = by_worth(relevant)
+    relevant = by_worth(relevant)
+    shown = [relevant[0], *filterfalse(_only_announces, relevant[1:])]
     if brief and confidence.product and confidence.product.is_certain:
         shown = relevant[:1]  # The rest would be more of another product's manual.
     elif brief:
-        shown = _likely_enough(relevant)
+        shown = _likely_enough(shown)
     if not confidence.product:
         shown = _with_explanations(question, _with_own_entry(question, shown, hits), hits)
-    if brief and confidence.match == "strong" and (example := _example(shown, hits)):
-        with_example = _unique([*shown, example])
-        shown = with_example if _within(with_example, SHORT_ANSWER) == with_example else shown
+    if brief and confidence.match == "strong":
+        shown = _with_example(shown, hits)
     if question.is_prompt:
         shown = _with_other_parts(question, shown, hits)
     if question.wants_code and (example := _example(shown, hits) or _example(relevant, [])):
@@ -65,6 +65,12 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
 
 def _is_flawed(hit: Hit) -> bool:
     return bool(hit.candidate.entry and hit.candidate.entry.flaw)
+
+
+def _only_announces(hit: Hit) -> bool:
+    """Whether it is just a heading, or a line that introduces the entries which follow it."""
+    text = hit.candidate.passage.piece.text.strip()
+    return is_lead_in(text) or (text.startswith("#") and "\n" not in text)
 
 
 def _relevant(question: Question, hits: Sequence[Hit]) -> Iterator[Hit]:
@@ -155,11 +161,23 @@ def _unique(hits: list[Hit]) -> list[Hit]:
     return list({hit.candidate.id: hit for hit in hits}.values())
 
 
+def _with_example(shown: list[Hit], hits: Sequence[Hit]) -> list[Hit]:
+    """A short answer gets one if there is room. A long one gives up its last passages for it."""
+    example = _example(shown, hits)
+    if example is None or example in shown:
+        return shown
+    if _within(shown, SHORT_ANSWER) != shown:
+        return _within([shown[0], example, *shown[1:]], LONG_ANSWER)
+    longer = [*shown, example]
+    return longer if _within(longer, SHORT_ANSWER) == longer else shown
+
+
 def _example(shown: list[Hit], hits: Sequence[Hit]) -> Hit | None:
-    """The best passage with code among those shown, or else among others on the subject."""
+    """The best passage with code among those shown, in the best section, or on the subject."""
     least = _EXAMPLE_COVERAGE * shown[0].features.coverage
+    own = (hit for hit in hits if hit.candidate.section == shown[0].candidate.section)
     others = (hit for hit in hits if hit.features.coverage >= least > 0 and not hit.features.noise)
-    with_code = (hit for hit in chain(shown, others) if hit.candidate.passage.piece.has_code)
+    with_code = (hit for hit in chain(shown, own, others) if hit.candidate.passage.piece.has_code)
     return next((hit for hit in with_code if not _is_only_signature(hit)), None)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.records import CUT, Piece, join, mentions_label, split_signature
+from bonsai.markdown.records import CUT, Piece, is_lead_in, join, mentions_label, split_signature
 
 MOST_POINTERS, MOST_REFERENCES = 3, 2
 _MOST_NAMES = 20
@@ -85,9 +85,13 @@ def _body(group: list[Excerpt]) -> Iterator[str]:
     for run in runs:
         if not (run[0].from_start and run[0].hit.candidate.passage.opens):
             yield CUT
-        yield join([part.piece for part in run]).framed
+        text = join([part.piece for part in run]).framed
+        # What a last line announces is in another passage or section.
+        before, _, last_paragraph = text.rpartition("\n\n")
+        dangles = bool(before) and is_lead_in(last_paragraph)
+        yield before if dangles else text
     last = runs[-1][-1]
-    if not (last.to_end and last.hit.candidate.passage.closes):
+    if dangles or not (last.to_end and last.hit.candidate.passage.closes):
         yield CUT
 
 
