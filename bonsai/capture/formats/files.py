@@ -1,6 +1,7 @@
 """A documentation file's bytes as a title and Markdown. Nothing here reads the disk."""
 
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from posixpath import relpath
 from typing import NamedTuple
@@ -52,10 +53,21 @@ def convert_file(
     read_include: ReadInclude | None = None,
     format: Format | None = None,
     references: References | None = None,
+    is_final: Callable[[], bool] = lambda: True,
 ) -> Document:
-    """`path`, and what `read_include` is given, are relative to the docset and use slashes."""
+    """`path`, and what `read_include` is given, are relative to the docset and use slashes.
+
+    `is_final` is false if the caller will ask again, with includes that it could not give this
+    time. The page is then not worth finishing, and comes back empty.
+    """
+    draft = Includes(path, read_include, draft=True)
     try:
-        declared, markdown = _convert(path, data, Includes(path, read_include), format, references)
+        declared, markdown = _convert(path, data, draft, format, references)
+        if not is_final():
+            return Document("", "")
+        if draft.has_gaps:
+            whole = Includes(path, read_include)
+            declared, markdown = _convert(path, data, whole, format, references)
     except (ConversionError, FetchError) as error:
         raise BonsaiError(
             UNREADABLE_FILE,

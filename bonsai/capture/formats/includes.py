@@ -4,7 +4,8 @@ import ast
 import posixpath
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 
 from bonsai.capture.decoding import decode, is_binary
@@ -16,24 +17,63 @@ ReadInclude = Callable[[str], bytes | None]
 """Gives the bytes at a path that is relative to the docset, or None if they may not be read."""
 
 _RANGE = re.compile(r"(\d{0,9})([-:]?)(\d{0,9})")
+_DRAFT_INCLUDES, _DRAFT_BYTES = 20, 20_000
+"""How much a draft includes before it starts to leave out repeats."""
 
 
 class Includes:
-    def __init__(self, path: str = "", read: ReadInclude | None = None) -> None:
+    """What one page includes, within the limits.
+
+    Files that include one another can multiply, and converting them until a limit is reached takes
+    seconds. A draft converts each part only once, and for a repeat just follows the includes in it.
+    So it asks for the same files and meets the same limits, but quickly.
+    """
+
+    def __init__(
+        self, path: str = "", read: ReadInclude | None = None, *, draft: bool = False
+    ) -> None:
         self._read = read
+        self._draft = draft
         self._open = [path]
         self._count = self._size = 0
+        self._texts: dict[str, str | None] = {}
+        self._inside: dict[Hashable, list[Callable[[], str]]] = {}
+        """For each part that was converted, the calls to `expand` that it made."""
+        self._calls: list[Callable[[], str]] = []
+        """Those of the part that is being converted."""
+        self.has_gaps = False
+        """Whether a repeat was left out, so that the page must be converted again."""
 
-    def expand(self, reference: str, convert: Callable[[str], str]) -> str:
-        """What `convert` makes of the file, or a line that says which file is left out."""
+    def expand(self, reference: str, convert: Callable[[str], str], how: Hashable = None) -> str:
+        """What `convert` makes of the file, or a line that says which file is left out.
+
+        `how` tells apart the ways in which one file is included, such as by different lines.
+        """
+        self._calls.append(partial(self.expand, reference, convert, how))
         found = self.find(reference)
         if found is None:
+            if self._read:
+                self._spend(0)
             return f"*Not included: {code_span(reference)}*"
-        self._open.append(found[0])
+        path, text = found
+        outer, self._calls = self._calls, []
+        self._open.append(path)
         try:
-            return convert(found[1])
+            if (path, how) in self._inside and self._skips_repeats:
+                self.has_gaps = True
+                for call in self._inside[path, how]:
+                    call()
+                return ""
+            markdown = convert(text)
+            self._inside[path, how] = self._calls
+            return markdown
         finally:
             self._open.pop()
+            self._calls = outer
+
+    @property
+    def _skips_repeats(self) -> bool:
+        return self._draft and (self._count > _DRAFT_INCLUDES or self._size > _DRAFT_BYTES)
 
     def find(self, reference: str) -> tuple[str, str] | None:
         """The path and text. A generator's base folder is unknown, so each one above is tried."""
@@ -45,8 +85,10 @@ class Includes:
             path = posixpath.normpath(f"{folder}/{relative}")
             if path not in self._open and (data := self._read(path)) is not None:
                 self._spend(len(data))
-                text = decode(data)
-                return None if is_binary(text) else (path, clean(text))
+                if path not in self._texts:
+                    decoded = decode(data)
+                    self._texts[path] = None if is_binary(decoded) else clean(decoded)
+                return None if (text := self._texts[path]) is None else (path, text)
         return None
 
     def _spend(self, size: int) -> None:

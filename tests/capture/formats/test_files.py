@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bonsai.capture.formats.files import convert_file, is_documentation
+from bonsai.capture.formats.rst import writer
 from bonsai.errors import BonsaiError
 from bonsai.markdown.sections import sections
 from tests.support.web import page
@@ -284,3 +285,39 @@ def test_markdown_is_converted_without_loading_other_formats():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"docutils", "bonsai.capture.html.rules"}.isdisjoint(loaded)
+
+
+def chain(suffix, line, levels, copies):
+    """Files of which each includes the next one several times."""
+    return {
+        f"{n}.{suffix}": (f"- Level {n}\n\n" + line.format(n + 1) * copies * (n < levels)).encode()
+        for n in range(levels + 1)
+    }
+
+
+RST_INCLUDE = ".. include:: {}.rst\n\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        chain("rst", RST_INCLUDE, levels=6, copies=10),
+        dict.fromkeys(
+            (f"{n}.rst" for n in range(10)), "".join(map(RST_INCLUDE.format, range(10))).encode()
+        ),
+    ],
+    ids=["chain", "cycles"],
+)
+def test_includes_that_multiply_are_refused_before_most_are_parsed(files, monkeypatch):
+    parsed, parse = [], writer.parse
+    monkeypatch.setattr(writer, "parse", lambda text: parsed.append(text) or parse(text))
+    with pytest.raises(BonsaiError, match="includes more than 2,000"):
+        convert_file("0.rst", files["0.rst"], files.get)
+    assert 0 < len(parsed) < 40
+
+
+@pytest.mark.parametrize(("suffix", "line"), [("rst", RST_INCLUDE), ("md", '--8<-- "{}.md"\n\n')])
+def test_repeated_includes_within_the_limit_are_all_shown(suffix, line):
+    files = chain(suffix, line, levels=3, copies=6)
+    markdown = convert_file(f"0.{suffix}", files[f"0.{suffix}"], files.get).markdown
+    assert [markdown.count(f"Level {n}") for n in range(4)] == [1, 6, 36, 216]

@@ -59,9 +59,9 @@ def included(include: Include, includes: Includes, convert: Callable[[str], str]
     language = language_of(include.path)
     if include.is_code or language not in ("", "html"):
         return includes.expand(
-            include.path, lambda text: writing.fenced(include.of(text), language)
+            include.path, lambda text: writing.fenced(include.of(text), language), include
         )
-    return includes.expand(include.path, lambda text: convert(include.of(text)))
+    return includes.expand(include.path, lambda text: convert(include.of(text)), include)
 
 
 def listing(info: str, code: list[str], includes: Includes) -> str | None:

@@ -155,7 +155,7 @@ class Directives:
             code = dedent(text)
             return self._listing(directive, code, language, dialect)
 
-        return self.includes.expand(path, convert)
+        return self.includes.expand(path, convert, (directive.name, *options.items()))
 
 
 def _without_markup(listing: str) -> str:

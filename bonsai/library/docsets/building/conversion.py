@@ -50,8 +50,12 @@ class Converted(NamedTuple):
     includes: Sequence[str] = ()
     """Every path that it asked to include, whether or not that exists."""
     problem: str | None = None
+    is_final: bool = True
+    """False if it must be converted again, with the includes that it asked for."""
 
 
+_Given = Mapping[str, bytes | None]
+"""The includes that have been looked for, with None for one that is not there."""
 _Job = tuple[str, Callable[[], Converted]]
 
 
@@ -74,28 +78,24 @@ class Converter:
         """
         used = references.resolve({f.path: f.data for f in files}, others, read_includes)
         known: dict[str, bytes | None] = {}
-        waiting: dict[str, tuple[DocFile, dict[str, bytes]]] = {f.path: (f, {}) for f in files}
+        waiting: dict[str, tuple[DocFile, _Given]] = {f.path: (f, {}) for f in files}
         for depth in range(DEEPEST_INCLUDE + 1):
-            jobs = {
-                path: partial(_convert, self._docset, self._built_at, *given, used.get(path))
-                for path, given in waiting.items()
-            }
+            convert = partial(_convert, self._docset, self._built_at, depth == DEEPEST_INCLUDE)
+            jobs = [(p, partial(convert, *given, used.get(p))) for p, given in waiting.items()]
             asking = []
-            for converted in self._run(jobs.items()):
-                if converted.includes and depth < DEEPEST_INCLUDE:
-                    asking.append(converted)
-                else:
+            for converted in self._run(jobs):
+                if converted.problem:  # It is tried again once one of its includes is edited.
+                    yield converted._replace(includes=sorted(waiting[converted.path][1]))
+                elif converted.is_final:
                     yield converted
+                else:
+                    asking.append(converted)
             new = sorted({path for each in asking for path in each.includes} - known.keys())
             known |= dict.fromkeys(new) | dict(read_includes(new) if new else {})
             before, waiting = waiting, {}
             for converted in asking:
                 file, had = before[converted.path]
-                has = {p: data for p in converted.includes if (data := known[p]) is not None}
-                if has.keys() <= had.keys():
-                    yield converted
-                else:
-                    waiting[file.path] = file, had | has
+                waiting[file.path] = file, {**had, **{p: known[p] for p in converted.includes}}
 
     def _run(self, jobs: Iterable[_Job]) -> Iterator[Converted]:
         workers = self._workers
@@ -117,23 +117,31 @@ def _results(jobs: deque[_Job]) -> Iterator[Converted]:
 
 
 def _convert(
-    docset: Docset, built_at: str, file: DocFile, given: dict[str, bytes], used: References | None
+    docset: Docset,
+    built_at: str,
+    is_last_try: bool,
+    file: DocFile,
+    given: _Given,
+    used: References | None,
 ) -> Converted:
-    includes = []
+    includes: set[str] = set()
 
     def read_include(path: str) -> bytes | None:
-        includes.append(path)
+        includes.add(path)
         return given.get(path)
 
+    def is_final() -> bool:
+        return is_last_try or includes <= given.keys()
+
     format = BY_SUFFIX.get(file.format, "text") if file.format else None
-    title, markdown = convert_file(file.path, file.data, read_include, format, used)
+    title, markdown = convert_file(file.path, file.data, read_include, format, used, is_final)
     converted = Converted(file.path)
     if markdown.strip():
         page = DocsetPage(
             file.path, title, markdown, file.source, source_lines(markdown, file.data)
         )
         converted = _index(docset, built_at, page)
-    return converted._replace(includes=sorted(set(includes)))
+    return converted._replace(includes=sorted(includes), is_final=is_final())
 
 
 def _index(docset: Docset, built_at: str, page: DocsetPage) -> Converted:

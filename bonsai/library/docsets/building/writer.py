@@ -138,7 +138,7 @@ class Writer:
     def _store(self, converted: Iterable[Converted], total: int) -> None:
         self.db.execute("BEGIN")
         with self._cache.reporter.progress(f"Reading {self._docset.label}", total) as advance:
-            for path, rows, includes, problem in converted:
+            for path, rows, includes, problem, _ in converted:
                 self._cache.check_not_cancelled()
                 record = [path, json.dumps(includes), problem]
                 self.db.execute("INSERT OR IGNORE INTO conversions VALUES (?, ?, ?)", record)
