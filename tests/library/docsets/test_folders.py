@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from bonsai.library.docsets.storage import file_stamps
 from tests.support.contract import conforms
 
 PAGE = "# Boiling\n\nIntro.\n\n## Descaling\n\nUse citric acid monthly.\n"
@@ -135,3 +136,39 @@ def test_an_index_of_another_version_is_made_anew_from_the_stored_pages(user, wr
     with closing(sqlite3.connect(next(user.data.glob("docsets/*.sqlite")))) as db:
         db.executescript("DROP TABLE terms; PRAGMA user_version = 1")
     assert user.json("query", "citric").data["passages"][0]["line"] == 5
+
+
+def test_a_page_refused_for_its_includes_returns_when_they_are_mended(user, write):
+    many = ".. include:: {}.inc\n\n" * 50
+    files = {
+        "a.rst": many.replace("{}", "b"),
+        "b.inc": many.replace("{}", "c"),
+        "c.inc": "About zinc.",
+        "other.md": "Tin.",
+    }
+    folder = write(user.project / "docs", files)
+    assert "includes more than 2,000" in user.run("add", folder, "--lib", "metals").out
+    write(folder, {"b.inc": "About zinc."})
+    assert paths(user, "zinc") == ["metals@local/a.rst"]
+
+
+@pytest.mark.parametrize("can_open_folders", [True, False])
+def test_changes_are_found_whether_or_not_a_folder_can_be_opened(
+    tmp_path, write, monkeypatch, can_open_folders
+):
+    folder = write(tmp_path / "docs", dict.fromkeys(["a.md", "b.md", "sub/c.md"], "Tin."))
+    watched = ["", "a.md", "b.md", "sub/", "sub/c.md", "absent.md", "../.gitignore"]
+    known = [(path, file_stamps.stamp(f"{folder}/{path}")) for path in watched]
+
+    def refuse(*arguments):
+        raise PermissionError
+
+    def changed():
+        with monkeypatch.context() as patched:
+            if not can_open_folders:
+                patched.setattr(os, "open", refuse)
+            return file_stamps.changed_files(str(folder), known)
+
+    assert changed() == []
+    write(folder, {"sub/c.md": "Copper.", "../.gitignore": "b.md"})
+    assert changed() == ["sub/c.md", "../.gitignore"]

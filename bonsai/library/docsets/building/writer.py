@@ -99,7 +99,7 @@ class Writer:
         query = "SELECT problem FROM conversions WHERE problem NOTNULL ORDER BY path"
         return [problem for (problem,) in self.db.execute(query)]
 
-    def set_stamps(self, stamps: dict[str, str]) -> None:
+    def set_stamps(self, stamps: dict[str, int]) -> None:
         self.db.execute("BEGIN").execute("DELETE FROM files")
         self.db.executemany("INSERT INTO files VALUES (?, ?)", stamps.items())
         self.db.execute("COMMIT")

@@ -27,7 +27,7 @@ class Folder:
         self._source = source
         is_folder = os.path.isdir(source)
         self._base = source if is_folder else os.path.dirname(source)
-        self.stamps: dict[str, str] = {}
+        self.stamps: dict[str, int] = {}
         self.problems: dict[str, str] = {}
         """Why each file that was skipped could not be read."""
         self.pages: list[str] = []
@@ -35,7 +35,9 @@ class Folder:
         found = self._walk() if is_folder else [os.path.basename(source)]
         for path in found:
             self.pages.append(path)
-            size += min(int(self._stamp(path).partition(" ")[0] or 0), LARGEST_FILE)
+            self._stamp(path)
+            with suppress(OSError):
+                size += min(os.path.getsize(self._full(path)), LARGEST_FILE)
             check_size(source, len(self.pages), size)
 
     def contents(self, pages: Collection[str]) -> Contents:
@@ -50,8 +52,8 @@ class Folder:
     def _full(self, path: str) -> str:
         return os.path.normpath(os.path.join(self._base, path))
 
-    def _stamp(self, path: str) -> str:
-        return self.stamps.setdefault(path, file_stamps.stamp(os.path.join(self._base, path)))
+    def _stamp(self, path: str) -> None:
+        self.stamps.setdefault(path, file_stamps.stamp(os.path.join(self._base, path)))
 
     def _read(self, path: str) -> bytes:
         full = self._full(path)

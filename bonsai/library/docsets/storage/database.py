@@ -32,7 +32,7 @@ CREATE TABLE pages (
 -- Each file that was converted, the paths that it asked to include, and why it gave no page.
 CREATE TABLE conversions (path TEXT PRIMARY KEY, includes TEXT, problem TEXT) WITHOUT ROWID;
 -- For a folder, every path that was looked at, as it was then.
-CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
+CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER) WITHOUT ROWID;
 """
 VISIBLE = "CREATE VIEW visible AS SELECT * FROM entries;"
 _PAGE = "SELECT citation, library, title, built_at, source, notes, markdown FROM pages"
@@ -114,5 +114,5 @@ def origin(db: Connection, row: int, anchor: str = "") -> tuple[str, int | None]
     return source, json.loads(lines).get(anchor) if anchor else 1
 
 
-def file_stamps(db: Connection) -> list[tuple[str, str]]:
+def file_stamps(db: Connection) -> list[tuple[str, int]]:
     return db.execute("SELECT path, stamp FROM files").fetchall()

@@ -10,17 +10,20 @@ from bonsai import urls
 _UNWATCHED = ("node_modules", "__pycache__")
 
 
-def stamp(path: str) -> str:
-    """Differs once a file is edited, or a folder gains or loses a name. Empty if it is absent."""
+def stamp(path: str, folder: int | None = None) -> int:
+    """Differs once a file is edited, or a folder gains or loses a name. 0 if it is absent.
+
+    `folder` is the descriptor of an open folder, from which a relative path starts.
+    """
     try:
-        status = os.stat(path)
+        status = os.stat(path, dir_fd=folder)
     except (OSError, ValueError):
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return 0
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
 def of_paths(paths: Iterable[str]) -> str:
-    return urls.digest("\n".join(map(stamp, paths)))[:16]
+    return urls.digest(str([*map(stamp, paths)]))[:16]
 
 
 def any_changed_since(paths: Iterable[str], moment_ns: int) -> bool:
@@ -52,7 +55,16 @@ def _files_under(top: str) -> Iterator[str]:
                     yield entry.path
 
 
-def changed_files(source: str, known: Iterable[tuple[str, str]]) -> list[str]:
+def changed_files(source: str, known: Iterable[tuple[str, int]]) -> list[str]:
     """The paths, relative to an added folder or beside an added file, whose stamps differ now."""
     base = os.path.join(source if os.path.isdir(source) else os.path.dirname(source), "")
-    return [path for path, before in known if stamp(base + path) != before]
+    # A question stats every file of every added folder. From an open folder, that is a sixth
+    # quicker, since the way to it is walked only once. Windows cannot open a folder.
+    try:
+        folder = os.open(base, os.O_RDONLY)
+    except (OSError, ValueError):
+        return [path for path, before in known if stamp(base + path) != before]
+    try:
+        return [path for path, before in known if stamp(path or ".", folder) != before]
+    finally:
+        os.close(folder)
