@@ -23,7 +23,7 @@ IndexQuery = Callable[[Connection], T]
 Stamps = Mapping[str, Mapping[str, int]]
 """For each cache folder's name, the stamp of each file."""
 
-VERSION = 5
+VERSION = 6
 WRITE_WAIT = 4
 """Seconds for another's transaction to end."""
 LOCK_WAIT = 2
@@ -209,6 +209,7 @@ class Index:
         version = _version_of(db)
         if version == 0:
             schema = f"{_ROOTS}{entries_table.SCHEMA}{self._spec.schema};"
+            db.execute("PRAGMA auto_vacuum = FULL")  # The file shrinks after a merge or a prune.
             db.executescript(f"BEGIN; {schema} PRAGMA user_version = {self._version}; COMMIT")
         elif version != self._version:
             raise sqlite3.DatabaseError("it is of another version")

@@ -74,7 +74,7 @@ def _remove(db: Connection, row: int) -> None:
     db.execute("DELETE FROM packed_tokens WHERE id = ?", [row])
 
 
-KEYWORDS = IndexSpec("keywords", 2, _SCHEMA, _add, _remove)
+KEYWORDS = IndexSpec("keywords", 2, _SCHEMA, _add, _remove, full_text="words")
 
 
 def matches(db: Connection, term: str) -> dict[str, list[int]]:

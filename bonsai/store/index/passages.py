@@ -14,6 +14,7 @@ from typing import NamedTuple, cast
 
 from bonsai.markdown.records import Passage, Piece
 from bonsai.store.entry import Entry
+from bonsai.store.index.compression import compress, decompress
 from bonsai.store.index.page_kinds import REFERENCE, PageKind
 from bonsai.store.index.passage_fields import (
     CODE_WEIGHT,
@@ -78,11 +79,6 @@ def insert(db: Connection, row: int, page: PreparedPage) -> None:
     _count(db, len(page.records), page.length)
 
 
-def finish(db: Connection) -> None:
-    """Merge the full-text table's segments, after many pages were added."""
-    db.execute("INSERT INTO terms (terms) VALUES ('optimize')")
-
-
 def _add(db: Connection, row: int, entry: Entry) -> None:
     insert(db, row, prepare(entry))
 
@@ -107,7 +103,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = IndexSpec("passages", 18, _SCHEMA, _add, _remove)
+PASSAGES = IndexSpec("passages", 19, _SCHEMA, _add, _remove, full_text="terms")
 """Raise the version with any change to passages, terms or marks: removing a page repeats them."""
 
 
@@ -137,12 +133,12 @@ def _encode(indexed: IndexedPassage) -> bytes:
     figures = " ".join(map(str, [number, int(opens), int(closes), *rest]))
     strings = [figures, anchor, "\n".join(path), "\n".join(chain(*links)), *piece, *fields]
     record = "\0".join(string.replace("\0", "\ufffd") for string in strings)
-    return zlib.compress(record.encode(errors="surrogatepass"))
+    return compress(record.encode(errors="surrogatepass"))
 
 
 def _decode(record: bytes) -> IndexedPassage:
     try:
-        strings = zlib.decompress(record).decode(errors="surrogatepass").split("\0")
+        strings = decompress(record).decode(errors="surrogatepass").split("\0")
     except (zlib.error, TypeError) as error:
         raise DatabaseError(f"a passage is damaged: {error}") from error
     figures, anchor, path, links = strings[:4]

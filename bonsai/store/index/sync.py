@@ -19,6 +19,8 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 BATCH = 250
 """Files to a transaction: readers wait only briefly, and a killed build keeps its work."""
+MERGED_AT_ONCE = 1000
+"""Pages of a full-text table to a transaction, for the same reasons."""
 
 
 class IndexSpec(NamedTuple):
@@ -32,6 +34,8 @@ class IndexSpec(NamedTuple):
     schema: str = ""
     add: Callable[[Connection, int, Entry], None] = lambda db, row, entry: None
     remove: Callable[[Connection, int], None] = lambda db, row: None
+    full_text: str = ""
+    """The name of its FTS5 table, if it has one."""
 
 
 class _Known(NamedTuple):
@@ -74,6 +78,26 @@ def sync(
             for name in batch:
                 _index_file(db, spec, folder, name, stamps[name], known.get(name))
                 advance(1)
+    # Merging rewrites the whole table, which is worth it only after a large part has changed.
+    if 2 * len(new) > _row_count(db):
+        db.execute("COMMIT")
+        merge_segments(db, spec)
+        db.execute("BEGIN IMMEDIATE")
+
+
+def merge_segments(db: Connection, spec: IndexSpec) -> None:
+    """Make one segment of the full-text table's many, which is smaller and quicker to search.
+
+    As FTS5 documents it, a negative size starts a merge of them all, a positive one goes on with
+    it, and a step that changes fewer than two rows found nothing left to do.
+    """
+    table, size = spec.full_text, -MERGED_AT_ONCE
+    while table:
+        before = db.total_changes
+        db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', ?)", [size])
+        if db.total_changes - before < 2:
+            return
+        size = MERGED_AT_ONCE
 
 
 def _is_entry(name: str) -> bool:
@@ -98,19 +122,28 @@ def drop_vanished(db: Connection, spec: IndexSpec, keep: Sequence[str]) -> None:
 
 
 def drop_deleted(db: Connection, spec: IndexSpec, folders: Sequence[CacheFolder]) -> bool:
-    """Remove the rows of deleted files. False if most are, so that starting again is quicker."""
-    gone = []
+    """Remove the rows of deleted files. False if most are, so that starting again is quicker.
+
+    An index that other projects' pages are in is always kept: it is the only record that their
+    vectors are in use.
+    """
+    gone, own = [], 0
     for folder in folders:
         present = set(files.names_in(folder.directory))
-        known = db.execute("SELECT name FROM entries WHERE root = ?", [folder.name])
+        known = db.execute("SELECT name FROM entries WHERE root = ?", [folder.name]).fetchall()
         gone += [(folder.name, name) for (name,) in known if name not in present]
-    if 2 * len(gone) >= db.execute("SELECT count(*) FROM entries").fetchone()[0]:
+        own += len(known)
+    if 2 * len(gone) >= own == _row_count(db):
         return False
     db.execute("BEGIN IMMEDIATE")
     for where in gone:
         _remove(db, spec, "root = ? AND name = ?", *where)
     db.execute("COMMIT")
     return True
+
+
+def _row_count(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM entries").fetchone()[0])
 
 
 def _remove(db: Connection, spec: IndexSpec, where: str, *values: str) -> None:

@@ -19,6 +19,7 @@ from bonsai.library.docsets.sources.contents import Contents
 from bonsai.library.docsets.storage import database
 from bonsai.library.docsets.symbols.build import create_tables, write_symbols
 from bonsai.store.index import entries_table, passages
+from bonsai.store.index.sync import merge_segments
 
 WORTH_WORKERS = 400_000
 """Bytes of text. With fewer, starting worker processes takes longer than it saves."""
@@ -105,7 +106,7 @@ class Writer:
         self.db.execute("COMMIT")
 
     def compact(self) -> None:
-        passages.finish(self.db)
+        merge_segments(self.db, passages.PASSAGES)
         self.db.executescript("PRAGMA temp_store = MEMORY; VACUUM")
 
     def count(self, table: str) -> int:
