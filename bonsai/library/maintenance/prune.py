@@ -4,10 +4,11 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
 
 from bonsai import files, freshness
+from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.library.maintenance.indexes import indexes
 from bonsai.library.notes.recording import record_before_pruning
@@ -89,8 +90,21 @@ def prune(cache: Cache, criteria: Criteria) -> Pruned:
     outcomes = [outcome for folder in folders for outcome in _delete(cache, folder, found)]
     for index in indexes(cache) if found else []:
         index.shrink()
+    if any(error is None for _, error in outcomes):
+        _free_vectors(cache)
     failures = [(candidate, error) for candidate, error in outcomes if error]
     return Pruned([candidate for candidate, _ in outcomes], failures, spared)
+
+
+def _free_vectors(cache: Cache) -> None:
+    """The entries are deleted by now, so a failure here is only a warning."""
+    from bonsai.library.docsets.operations.prune import stored  # A dry run needs neither.
+    from bonsai.library.retrieval.meaning.prepare import forget_unused
+
+    try:
+        forget_unused(cache, stored(cache))
+    except (BonsaiError, DatabaseError, OSError) as error:
+        cache.reporter.warn(f"The vectors of the deleted pages were kept: {error}")
 
 
 def _matching(db: Connection, folder: CacheFolder, criteria: Criteria) -> list[Prunable]:

@@ -46,12 +46,11 @@ def prune(cache: Cache, labels: Sequence[str] = (), *, unused: bool = False) -> 
 
 
 def stored(cache: Cache) -> Iterator[Connection]:
-    """Every docset on this machine whose index is of this version, one at a time."""
+    """Every docset on this machine that can be opened, one at a time."""
     for docset_id in DocsetRegistry(cache).wanted_ids():
         if db := database.connect(registry.file_of(cache, docset_id)):
             with closing(db):
-                if database.has_current_index(db):
-                    yield db
+                yield db
 
 
 def _named(available: Available, label: str) -> list[Docset]:

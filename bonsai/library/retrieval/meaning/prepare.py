@@ -1,9 +1,9 @@
 """Having the rankers prepare every page in scope, so that questions can find any by meaning."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
 
 from bonsai import freshness
@@ -92,5 +92,7 @@ def forget_unused(cache: Cache, docsets: Iterable[Connection]) -> int:
         return 0
     used = cache.read_index(passages.PASSAGES, passages.all_digests)
     for db in docsets:
-        used |= passages.all_digests(db)
+        # An outdated index counts too, since indexing again mostly gives the same digests.
+        with suppress(DatabaseError):
+            used |= passages.all_digests(db)
     return sum(ranker.keep_only(used) for ranker in found)
