@@ -29,6 +29,9 @@ _CHALLENGE = (
     b'Proxy-Authenticate: Basic realm="Bonsai"\r\nContent-Length: 0\r\n' + _CLOSE + b"\r\n"
 )
 _AUTHORIZATION = re.compile(rb"^proxy-authorization: basic (\S+)\r\n", re.I | re.M)
+_INTERIM_STATUS = re.compile(rb"HTTP/\S+ +1\d\d\b", re.I)
+_INTERIM_RESPONSES = re.compile(rb"\A(?:%b.*?\n\r?\n)++" % _INTERIM_STATUS.pattern, re.I | re.S)
+"""Such as 103 Early Hints. They come before the real response, and a client can do without them."""
 
 
 class GuardedProxy(ThreadingTCPServer):
@@ -110,17 +113,23 @@ class GuardedProxy(ThreadingTCPServer):
         with selectors.DefaultSelector() as selector:
             selector.register(browser, selectors.EVENT_READ)
             selector.register(server, selectors.EVENT_READ)
+            head = b""
             while not self._stopped:
                 for key, _ in selector.select(self._deadline.tick()):
                     source, sink = (server, browser) if key.fileobj is server else (browser, server)
                     data = source.recv(_CHUNK)
                     if not data:
                         return
-                    if source is server and single_use and b"\n" in data:
-                        # Or the browser would send its next request, for any host, down this one.
-                        data, single_use = data.replace(b"\n", b"\n" + _CLOSE, 1), False
                     self._carried += len(data)
                     self.check_size()
+                    if source is server and single_use:
+                        head = _INTERIM_RESPONSES.sub(b"", head + data)
+                        if len(head) > _LONGEST_HEAD + _CHUNK:
+                            return
+                        if b"\n" not in head or _INTERIM_STATUS.match(head):
+                            continue
+                        # Or the client would send its next request, with our password, to the site.
+                        data, single_use = head.replace(b"\n", b"\n" + _CLOSE, 1), False
                     sink.sendall(data)
 
 

@@ -75,8 +75,6 @@ class Renderer:
                     rendering = self._read(tab, proxy, deadline)
             except (Refused, Lost) as error:
                 deadline.remaining()
-                if self._pipe is pipe:
-                    self._pipe = None  # The next page gets a new browser.
                 message = f"The browser failed on {shown(url)}: {shown(str(error))}."
                 raise FetchError(message, TRY_LATER) from error
         client.contacted.update(proxy.contacted)

@@ -27,14 +27,19 @@ class Traffic:
         request = event.get("requestId", "")
         match name:
             case "Network.requestWillBeSent":
-                if in_top_frame and event.get("type") == "Document":
-                    self._top_request, self._top_url = request, event["request"]["url"]
+                url = event["request"]["url"]
+                # Any other scheme is meant for an app, and the browser stays on the page.
+                is_web = url.startswith(("http://", "https://"))
+                if in_top_frame and event.get("type") == "Document" and is_web:
+                    self._top_request, self._top_url = request, url
                     self.document = self.failure = None
-                    self._open.clear()
-                    self.faults.clear()
                 # The end of a worker's own script is not reported if it is shared or stopped.
                 if event["loaderId"] or event.get("type") != "Script":
                     self._open[request] = session
+            case "Page.frameNavigated" if "parentId" not in event["frame"]:
+                # The page that was left made requests until now, and their end is not reported.
+                self._open = {each: session for each in self._open if each == self._top_request}
+                self.faults.clear()
             case "Network.responseReceived":
                 self._record_response(request, event["response"])
             case "Network.loadingFinished":

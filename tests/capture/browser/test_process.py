@@ -1,9 +1,11 @@
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -91,3 +93,27 @@ def test_a_browser_that_died_is_replaced(web, chromium, capturer, tmp_path, monk
     with pytest.raises(FetchError, match="The browser failed"):
         capture(web.add("/fatal", kill_browser), rendered=True)
     assert capture(web.add("/"), rendered=True).title == "Widgets"
+
+
+def test_a_page_that_crashes_does_not_end_the_others(
+    web, chromium, capturer, tmp_path, monkeypatch
+):
+    launcher = tmp_path / "chromium"
+    program = shlex.quote(chromium["CHROME_PATH"])
+    launcher.write_text(f'#!/bin/sh\nexec {program} --js-flags=--max-old-space-size=64 "$@"\n')
+    launcher.chmod(0o755)
+    monkeypatch.setenv("CHROME_PATH", str(launcher))
+    asked, release = threading.Event(), threading.Event()
+    slow = web.add("/slow", lambda handler: asked.set() or (release.wait(30) and Reply(page())))
+    crash = "<script>for (;;) (window.all ??= []).push(new Array(1e6).fill(0.5))</script>"
+    capture = capturer().capture
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(capture, slow, rendered=True)
+        try:
+            assert asked.wait(30)
+            with pytest.raises(FetchError, match="the page crashed"):
+                capture(web.add("/crash", crash), rendered=True)
+            assert capture(web.add("/"), rendered=True).title == "Widgets"
+        finally:
+            release.set()
+        assert waiting.result().title == "Widgets"

@@ -8,6 +8,7 @@ import pytest
 
 from bonsai.capture.browser.renderer import Renderer
 from bonsai.capture.browser.settle import Settling
+from bonsai.capture.capturer import Capturer
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.guard import Blocked, Guard
 from bonsai.capture.http.client import HttpClient
@@ -92,6 +93,36 @@ def test_a_script_may_move_to_another_page(web, capture):
     web.add("/hop", status=302, headers={"Location": "/new"})
     found = capture(web.add("/", shell("location.replace('/hop')")), rendered=True)
     assert (found.url, found.title) == (new, "Widgets")
+
+
+def test_the_requests_of_a_page_that_was_left_are_not_waited_for(web, capture):
+    with serve() as other:
+        new = other.add("/", lambda handler: time.sleep(0.5) or Reply(page()))
+        web.add("/data", lambda handler: time.sleep(2) or Reply("Too late"))
+        script = f"location = '{new.replace('127.0.0.1', 'localhost')}'; fetch('/data')"
+        with Capturer(Settings(allow_hosts=("127.0.0.1", "localhost"))) as capturer:
+            found = capturer.capture(web.add("/", shell(script)), rendered=True)
+    assert (found.title, found.notes) == ("Widgets", ())
+
+
+def test_a_page_that_opens_an_app_is_still_read(web, capture):
+    url = web.add("/", shell("show('Install it'); setTimeout(() => location = 'editor://x', 50)"))
+    assert "Install it" in capture(url, rendered=True).markdown
+
+
+def test_early_hints_do_not_give_a_site_the_proxys_password(web, capture):
+    def hinted(handler):
+        body = shell("fetch('/data').then(reply => reply.text()).then(show)")
+        handler.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </>; rel=preconnect\r\n\r\n")
+        head = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: {len(body)}"
+        handler.wfile.write(f"{head}\r\n\r\n{body}".encode())
+        handler.connection.settimeout(3)
+        later.append(handler.rfile.peek())
+
+    later = []
+    web.add("/data", "Late words")
+    assert "Late words" in capture(web.add("/", hinted), rendered=True).markdown
+    assert later == [b""]
 
 
 @pytest.mark.parametrize(
