@@ -26,7 +26,6 @@ from bonsai.capture.html.patterns import Pattern
 
 _SUBJECT = r"(?:this (?:page|document|file) (?:was )?)?"
 _DATED = r"(?:last (?:modified|updated?|edited)|generated (?:on|at|by))\b.*\b(?:19|20)\d\d"
-_DATE_STAMP = Pattern(rf"{_SUBJECT}{_DATED}\b.*", re.IGNORECASE)
 _IMPRINT = Pattern(
     rf"\W*(?:©|copyright\W+(?:c\W+)?\d{{4}}|(?:powered by|built with) \S+(?: \S+)?$"
     rf"|{_SUBJECT}(?:{_DATED}|(?:generated|created) (?:by|using)\b))",
@@ -36,24 +35,11 @@ _LICENCE = Pattern(r"licen[sc]ed under (?:an? |the )?(?:CC|Creative Commons)|rig
 _EYEBROW = words("eyebrow kicker overline uppercase")
 _SENTENCE = 100
 _BRIEF = 300
-_LONGEST_STAMP = 120
 _LAST_LINES = 3
 _LAST_BLOCKS = 12
-_LAST_DIVS = 6
 
 
 def find(root: Node) -> list[Node]:
-    return [*_margins(root), *_date_stamps(root)]
-
-
-def _date_stamps(root: Node) -> Iterator[Node]:
-    lines = root.css(":is(body,main,article,div)>:is(p,address,small)")[-_LAST_LINES:]
-    for node in lines + root.css("div")[-_LAST_DIVS:]:
-        if len(node.text()) < _LONGEST_STAMP and _DATE_STAMP.fullmatch(text_of(node)):
-            yield node
-
-
-def _margins(root: Node) -> list[Node]:
     titles = (node for node in root.css("h1") if not _is_logo(node))
     title = next(titles, None) or root.css_first(HEADINGS)
     above = preceding(title, root) if title else []

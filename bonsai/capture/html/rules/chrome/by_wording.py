@@ -49,10 +49,14 @@ _RUN = (
 )
 _CONTENTS = r"on this page|in this (?:article|page)|table of contents|page contents"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+_THIS_PAGE = rf"(?:(?:this )?(?:{_PAGE}|file) (?:was )?)?"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b"
 _STAMP = (
-    rf"(?:(?:this )?{_PAGE} (?:was )?)?last (?:updated?|modified|edited|reviewed)"
-    rf"(?: on| at| by| ?:| (?=\d|{_MONTH}|about|over))"
+    rf"{_THIS_PAGE}last (?:updated?|modified|edited|reviewed)"
+    rf"(?: on| at| by| ?:| (?=\d|{_MONTH}|{_WEEKDAY}|about|over))"
     r"(?:\W*|.{0,80}\b(?:(?:19|20)\d\d|ago|\d+/\d+/\d\d)\b.{0,160})"
+    rf"|{_THIS_PAGE}generated(?: by .{{1,60}})? (?:on|at):? "
+    rf"(?=\d|{_MONTH}|{_WEEKDAY}).{{0,40}}\b(?:19|20)\d\d\b.{{0,80}}"
     r"|updated .{1,25} ago|\d+ min(?:ute)?s? (?:to )?read|reading time:? \d+ min\w*"
     r"|except (?:as|where) otherwise noted, .{0,60} licen[sc]ed under .*|retrieved from \W*http.*"
     r"|(?:content|text) is available under .*|(?:\w+ )?copied to clipboard\W*|copied!"
@@ -67,8 +71,8 @@ _LABEL = Pattern(
     r"\W{0,4}(?:" + "|".join(f"(?P<{kind}>{says})" for kind, says in _KINDS.items()) + r")\W{0,4}"
 )
 _STAMP_START = Pattern(
-    rf"(?:(?:this )?{_PAGE} (?:was )?)?last [umer]|updated|\d+ min|reading time|except [aw]"
-    r"|retrieved from|\w+ is available under|(?:\w+ )?copied"
+    rf"{_THIS_PAGE}(?:last [umer]|generated)|updated|\d+ min"
+    r"|reading time|except [aw]|retrieved from|\w+ is available under|(?:\w+ )?copied"
 )
 _WHOLE_STAMP = Pattern(_STAMP)
 _INLINE = frozenset({"a", "b", "em", "font", "i", "label", "small", "span", "strong", "time"})

@@ -13,6 +13,7 @@ from bonsai.capture.html.dom import (
     holds,
     is_in_sentence,
     is_small,
+    neighbour,
     size_of,
     text_of,
     tokens,
@@ -55,14 +56,23 @@ def find(root: Node, classes: Classes) -> list[Node]:
 
 def _is_toggle(node: Node) -> bool:
     is_label = is_small(node) and _TOGGLE_LABEL.fullmatch(node.text())
-    return bool(is_label) and not is_in_sentence(node) and not holds(node, f"code,{HEADINGS}")
+    if not is_label or is_in_sentence(node) or holds(node, f"code,{HEADINGS}"):
+        return False
+    # A word that is all of a cell, item or term is its text, as in a list of methods.
+    parent = node.parent or node
+    is_whole_item = parent.tag in ("td", "th", "li", "dt") and size_of(parent) == size_of(node)
+    return not (is_whole_item and text_of(node).isalpha())
 
 
 def _hover_text(trigger: Node) -> Node | None:
     """The one plain <span> beside a link's own words, which is shown only on hover."""
     parts = elements(trigger)
     is_tip = len(parts) == 1 and parts[0].tag == "span" and not parts[0].attributes
-    return parts[0] if is_tip and trigger.tag == "a" and is_in_sentence(parts[0]) else None
+    if not (is_tip and trigger.tag == "a"):
+        return None
+    # Between words, it is one of them.
+    before, after = (neighbour(parts[0], side) for side in ("prev", "next"))
+    return parts[0] if (before is None) != (after is None) else None
 
 
 def _is_control(node: Node) -> bool:
