@@ -17,12 +17,13 @@ _SIGN_IN = (
     r"|войдите|войти|ログイン|登录|登入|로그인"
 )
 _SLOW_DOWN = (
-    r"too many requests|rate.limit|slow down|quota|try again|please wait|unusual traffic"
+    r"too many requests|rate.limit|slow down|quotas?\b|try again|please wait|unusual traffic"
     r"|(?:been|are) blocked|captcha|zu viele anfragen|später erneut|trop de requêtes|réessayer"
     r"|réessayez|demasiadas solicitudes|más tarde|mais tarde|più tardi|слишком много запросов"
     r"|позже|しばらく|稍后|稍後|잠시 후"
 )
 _NOTICE = re.compile(f"{_DOWN}|{_SIGN_IN}|{_SLOW_DOWN}")
+_NAME_IN_CODE = re.compile(r"`[^`\s]++`")
 _RETIRED = re.compile(
     r"`|\]\(|\b(?:re)?moved\b|deprecated|renamed|replaced|superseded|obsolete|no longer"
     r"|(?:\bv|version )\d|(?<![\d.])\d+\.(?:\d|x)(?![\d.]*\d\d)"
@@ -30,8 +31,8 @@ _RETIRED = re.compile(
 
 
 def notice_phrases(markdown: str) -> set[str]:
-    """What the text says of an outage, a login or a rate limit."""
-    return set(_NOTICE.findall(markdown.lower()))
+    """What the text says of an outage, a login or a rate limit, apart from names in code."""
+    return set(_NOTICE.findall(_NAME_IN_CODE.sub(" ", markdown.lower())))
 
 
 def may_be_retired_page(markdown: str) -> bool:

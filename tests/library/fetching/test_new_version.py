@@ -161,3 +161,10 @@ def test_a_notice_need_not_be_plain(old, new):
 )
 def test_a_page_may_be_retired_or_shortened_or_carry_a_banner(new):
     assert check(LONG, new) is None
+
+
+@pytest.mark.parametrize(
+    "new", ["Deprecated. Use `store.subscribe(listener)`.", "Its name goes in quotation marks."]
+)
+def test_a_short_page_may_be_rewritten_in_words_like_a_notices(new):
+    assert check("# Retries\n\nAdds a listener to the store.", f"# Retries\n\n{new}") is None
