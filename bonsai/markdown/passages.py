@@ -16,6 +16,7 @@ _LONGEST_UNIT = 2000
 # Every passage carries its path, so a path must stay small.
 _LONGEST_TITLE, _DEEPEST = 400, 8
 _MOST_REFERENCES = 20
+_CALLOUTS = ("Note", "Tip", "Warning", "Caution", "Important")
 
 
 def owned(text: str, outline: list[Section]) -> Iterator[tuple[Section | None, int, int]]:
@@ -47,6 +48,7 @@ def passages(
     Cross-references are resolved against the page's `address`.
     """
     references = cross_references(text)
+    outline = [section for section in outline if not _is_callout(section, text)]
     for section, start, end in owned(text, outline):
         own = apply(text, edits, start, end)
         found = list(pieces(own, _LONGEST_PIECE, _LONGEST_WHOLE))
@@ -68,6 +70,12 @@ def passages(
             opens = run is runs[0] and (not section or section.start == start)
             referred = tuple(each for each in targets.items() if mentions_label(run.text, each[0]))
             yield Passage(anchor, path, run, opens, run is runs[-1], referred)
+
+
+def _is_callout(section: Section, text: str) -> bool:
+    """A note in a box is part of the section that holds it, though its title is a heading."""
+    is_quoted = text[section.start : section.start + 20].lstrip().startswith(">")
+    return is_quoted and section.title in _CALLOUTS
 
 
 def _clipped(title: str) -> str:

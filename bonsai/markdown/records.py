@@ -7,7 +7,7 @@ from typing import NamedTuple
 CUT = "[…]"
 _LONGEST_LEAD_IN = 130
 _FENCE = re.compile(r"[-+*>.)\d \t]*+(`{3,}+(?!.*`)|~{3,})")
-_CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*")
+_CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*|> [> ]*#+ .+")
 _ITEM = re.compile(r"[-+*] |\d+[.)] ")
 
 

@@ -228,3 +228,25 @@ def test_a_long_answer_makes_room_for_an_example(user):
     text = ask(user, "soak the kiln")["content"]
     assert "soak(kiln, 30)" in text
     assert text.count("## Firing > Case") < 12
+
+
+def test_the_example_beside_the_best_passage_comes_though_it_shares_no_word(user):
+    example = "So you might write:\n\n```python\nrun(30)\n```"
+    text = f"A long soak evens the heat. {FILLER}\n\n{example}\n\n{FILLER[:400]}"
+    user.note(URL, f"# Firing\n\n## Timing\n\n{text}")
+    assert "run(30)" in ask(user, "soak evens heat")["content"]
+
+
+def test_a_table_of_contents_is_no_filler_and_a_note_is_cited_by_its_section(user):
+    contents = "".join(f"  - Damper part {n}\n" for n in range(8))
+    user.note(f"{URL}/contents", f"# Contents\n\n- Kiln\n{contents}")
+    note = "> ### Note\n>\n> The damper sticks when it is cold."
+    user.note(URL, f"# Firing\n\n## Damper\n\nThe damper controls the draught.\n\n{note}")
+    data = ask(user, "damper", "--budget", 1000)
+    assert {each["citation"] for each in data["passages"]} == {f"{URL}#damper"}
+    assert "sticks when it is cold" in data["content"]
+
+
+def test_a_question_of_nothing_but_grammar_has_no_strong_answer(user):
+    user.note(URL, "# Firing\n\n## How do I do it?\n\nYou do it as I do it, with care.")
+    assert ask(user, "how do I do it")["match"] == "weak"

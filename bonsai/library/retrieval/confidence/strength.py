@@ -46,6 +46,8 @@ def judge(
     }
     words = [] if question.is_prompt else [word for word in absent if word]
     match = _strength(question, hits, corpus, sum(absent.values()), chosen or has_library)
+    if match == "strong" and question.is_vague:
+        match = "weak"
     if chosen:
         return Confidence(match, words)
     if match == "strong" and _is_unexplained(hits[0]) and not question.is_name:

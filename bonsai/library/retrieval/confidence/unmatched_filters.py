@@ -29,7 +29,7 @@ def unmatched(indexes: Sequence[PassageIndex], filters: Filters) -> list[str] | 
         lines += _near("tags", tag, known("tag"))
     if filters.url:
         sites = {site for index in indexes for site, _ in index.read(catalog.sites)}
-        lines += _near("URL patterns", filters.url, (f"*{site}*" for site in sites))
+        lines += _near("URL patterns", filters.url, (f"*{site}*" for site in sites if site))
     return lines
 
 

@@ -87,6 +87,12 @@ class Question(NamedTuple):
         return len(self.text.split()) <= _FEW_WORDS
 
     @property
+    def is_vague(self) -> bool:
+        """Whether it is a sentence with nothing but grammar in it, such as "how do I do it"."""
+        is_everyday = all(each.term in _GRAMMAR or each.term in _LIGHT for each in self.terms)
+        return is_everyday and len(self.text.split()) > 2 and not self.is_name
+
+    @property
     def is_name(self) -> bool:
         """Whether it is one word, or only identifiers, apart from the name of a product."""
         chunks = [chunk for chunk in self.text.split() if not is_well_known(chunk)]

@@ -30,6 +30,8 @@ class Candidate(NamedTuple):
     title: str
     entry: Listed | None = None
     """None when a single page is searched, with no index."""
+    index_number: int = 0
+    """Which of the indexes it is from."""
 
     @property
     def id(self) -> tuple[PageId, int]:

@@ -31,7 +31,7 @@ class Features(NamedTuple):
     noise: float
     """Whether its page is release notes or the like, when the question does not ask for those."""
     history: float
-    """The share of it that says what changed in which version, when that was not asked."""
+    """The share of it that says what changed when, or 1 for a deprecated symbol, unless asked."""
     stub: float
     """How nearly it is a bare signature or lead-in, or private."""
     generated: float

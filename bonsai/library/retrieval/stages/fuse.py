@@ -10,21 +10,35 @@ from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import catalog, passages
 
+_STEPS = (1, -1, 2, -2)
+
 
 def fuse(indexes: Sequence[PassageIndex], *retrieved: Sequence[Place]) -> list[Candidate]:
     """Each passage once, whether it was found by its words, its name or its meaning."""
     wanted: dict[int, list[tuple[int, int]]] = {}
     for index, row, number in dict.fromkeys(chain(*retrieved)):
         wanted.setdefault(index, []).append((row, number))
-    return [found for index, places in wanted.items() for found in _load(indexes[index], places)]
+    return [found for index, places in wanted.items() for found in _load(indexes, index, places)]
 
 
-def _load(index: PassageIndex, places: Sequence[tuple[int, int]]) -> list[Candidate]:
+def around(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
+    """The passages near this one in its section, nearest first. Its example may share no word."""
+    assert best.entry, "A candidate from an index has its entry."
+    numbers = (best.number + step for step in _STEPS if best.number + step >= 0)
+    near = _load(indexes, best.index_number, [(best.entry.id, number) for number in numbers])
+    return [each._replace(entry=best.entry) for each in near if each.section == best.section]
+
+
+def _load(
+    indexes: Sequence[PassageIndex], number: int, places: Sequence[tuple[int, int]]
+) -> list[Candidate]:
+    index = indexes[number]
+
     def read(db: Connection) -> list[Candidate]:
         rows = list({row for row, _ in places})
         entries = {entry.id: entry for entry in catalog.by_id(db, rows, freshness.now())}
         return [
-            Candidate((index.library, entry.key), *found, entry.url, entry.title, entry)
+            Candidate((index.library, entry.key), *found, entry.url, entry.title, entry, number)
             for row, found in passages.load(db, places)
             if (entry := entries[row])
         ]

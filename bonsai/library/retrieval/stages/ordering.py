@@ -1,4 +1,4 @@
-"""Part of stage four: the order that gets the most answers into a budget."""
+"""Part of stage four: what passages cost, and the order that makes the most of a budget."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -7,7 +7,9 @@ from math import log
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.text.tokens import estimate
 
-HEADING_TOKENS = 35
+SHORT_ANSWER, LONG_ANSWER = 450, 1080
+"""Tokens. With no budget, an answer is about one size or the other."""
+_HEADING_TOKENS = 35
 """What the heading and address above a section cost, as a rule."""
 _COST_WEIGHT = 0.8
 _REPEAT_WEIGHT, _BY_CHANCE = 6, 0.3
@@ -25,7 +27,7 @@ def by_worth(hits: Sequence[Hit]) -> list[Hit]:
 
 
 def _cost(hit: Hit) -> int:
-    return estimate(hit.candidate.passage.piece.text) + HEADING_TOKENS
+    return estimate(hit.candidate.passage.piece.text) + _HEADING_TOKENS
 
 
 def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
@@ -39,3 +41,19 @@ def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
         pairs = set(pairwise(hit.candidate.passage.piece.text.split() if is_symbol else ()))
         yield len(pairs & seen) / max(len(pairs), 1)
         seen |= pairs
+
+
+def within(hits: list[Hit], tokens: int) -> list[Hit]:
+    """The first hits, as many as take about this many tokens, and at least one."""
+    sections = set()
+    for count, hit in enumerate(hits):
+        tokens -= estimate(hit.candidate.passage.piece.text)
+        tokens -= _HEADING_TOKENS * (hit.candidate.section not in sections)
+        sections.add(hit.candidate.section)
+        if tokens < 0:
+            return hits[: max(count, 1)]
+    return hits
+
+
+def unique(hits: list[Hit]) -> list[Hit]:
+    return list({hit.candidate.id: hit for hit in hits}.values())

@@ -92,7 +92,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             opens,
             question.wants_code and each.passage.piece.has_code,
             each.kind not in question.kinds,
-            0 if "changes" in question.kinds else each.history,
+            0 if "changes" in question.kinds else max(each.history, _is_deprecated(each)),
             stub(each.kind, each.passage, each.fields),
             each.kind == "api" and not is_name,
             _internal(symbol) if symbol else 0,
@@ -188,6 +188,10 @@ def _named(candidate: Candidate, names: Sequence[str], top_level: Sequence[str])
         return _MEMBER
     # The entry has neither the alias nor the dotted name, which examples elsewhere have.
     return _BY_ALIAS if name.rpartition(".")[2] in top_level else 1
+
+
+def _is_deprecated(candidate: Candidate) -> bool:
+    return candidate.kind == "api" and "> **Deprecated" in candidate.passage.piece.text
 
 
 def _is_aside(address: str) -> bool:
