@@ -32,7 +32,7 @@ def _data(host: str, source: CredentialSource) -> CredentialData:
 
 
 def _described(source: CredentialSource) -> str:
-    origin = f"the variable {source.env}" if source.env else f"the output of `{source.command}`"
+    origin = f"the value of {source.env}" if source.env else f"the output of `{source.command}`"
     return f"{origin}, " + (f"in {source.header}" if source.header else "as a bearer token")
 
 

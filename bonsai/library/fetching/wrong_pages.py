@@ -33,6 +33,8 @@ _ENDING_CHARACTERS = 80
 _TEMPLATE_PHRASES = 60
 """About as many phrases as the banner and footer of a site's pages can have in common."""
 _COMPARED_CHARACTERS = 200_000
+_TO_ACCEPT = "To accept it, fetch its URL with --force."
+"""Part of the message, since a refresh and a warning print no next step."""
 # Scripts that are written without spaces are compared by pairs of characters.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]+)")
@@ -71,9 +73,9 @@ def check_same_page(cached: Entry, page: Page) -> None:
         raise FetchError(f"{name} now redirects to {place}.", step, 404)
     if page.open_ended and _stops_inside(page.markdown, cached.detailed):
         message = f"{name} now stops part of the way through, and may have been cut short."
-        raise FetchError(f"{message} --force takes it.", step)
+        raise FetchError(f"{message} {_TO_ACCEPT}", step)
     if _is_notice(cached.detailed, page.markdown) or not _is_new_version(old, new, was, now):
-        message = f"{name} now answers with another page than the cached one. --force takes it."
+        message = f"{name} now answers with another page than the cached one. {_TO_ACCEPT}"
         raise FetchError(message, step)
 
 
