@@ -14,7 +14,7 @@ from bonsai.library.reading.budget import Continuation
 from bonsai.library.reading.selection import QUERY_BUDGET, Reading
 from bonsai.library.retrieval.confidence.remarks import remarks
 from bonsai.library.retrieval.confidence.strength import judge
-from bonsai.library.retrieval.indexes import PassageIndex, open_indexes
+from bonsai.library.retrieval.indexes import open_indexes
 from bonsai.library.retrieval.meaning.similarity import Meaning
 from bonsai.library.retrieval.questions.question import Question, parse_question
 from bonsai.library.retrieval.stages.candidates import Candidate
@@ -22,7 +22,7 @@ from bonsai.library.retrieval.stages.cutoff import cut_off
 from bonsai.library.retrieval.stages.fuse import around, fuse
 from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
-from bonsai.library.retrieval.stages.ranking import Hit, rank
+from bonsai.library.retrieval.stages.ranking import Hit, rank, with_neighbours
 from bonsai.library.retrieval.stages.render import Style
 from bonsai.library.retrieval.stages.retrieve import retrieve
 from bonsai.secrets import redact
@@ -109,20 +109,9 @@ def _ranked(
 
             near_filters = unmatched(indexes, filters)
         hits = meaning.rescore(rank(question, _with_flaws_confirmed(cache, candidates), corpus))
-        if hits and (brief or question.wants_code):
-            hits += _examples_beside(hits, indexes)
+        if hits and hits[0].candidate.in_section > 1:
+            hits = with_neighbours(hits, around(indexes, hits))
     return hits, corpus, near_filters
-
-
-def _examples_beside(hits: list[Hit], indexes: list[PassageIndex]) -> list[Hit]:
-    """Code in the best passage's section that was not retrieved. It ranks last."""
-    best = hits[0].candidate
-    if best.in_section == 1 or best.passage.piece.has_code:
-        return []
-    known = {hit.candidate.id for hit in hits}
-    found = (each for each in around(indexes, best) if each.id not in known)
-    score, features = hits[-1].score, hits[0].features
-    return [Hit(each, score, features) for each in found if each.passage.piece.has_code]
 
 
 def _entry(candidate: Candidate) -> Listed:

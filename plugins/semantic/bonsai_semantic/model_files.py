@@ -76,7 +76,8 @@ def _digest(path: str) -> str:
 def unavailable(files: list[ModelFile]) -> BonsaiError:
     names = " and ".join(file.name for file in files)
     if not given_folder():
-        message = f"The model for ranking by meaning has no sound copy of {names}."
+        fault = "is not downloaded" if files == missing() else f"has a damaged {names}"
+        message = f"The model for ranking by meaning {fault}."
         return BonsaiError(MODEL_UNAVAILABLE, message, plugin.Step("embed"))
     message = f"{FOLDER_VARIABLE} is {folder()}, which has no sound copy of {names}."
     step = ask(f"Copy revision {REVISION} of {REPOSITORY} there, or unset {FOLDER_VARIABLE}.")

@@ -69,9 +69,10 @@ class Meaning:
 
 
 def _can_help(question: Question) -> bool:
-    """Not with an exact name, which its words find. Nor with a script that models know badly."""
+    """Not with an exact name, or one and a word. Nor with a script that models know badly."""
+    is_exact = question.is_name or (question.names and len(question.text.split()) <= 2)
     is_latin = 2 * sum(map(str.isascii, question.text)) > len(question.text)
-    return bool(question.terms) and is_latin and not question.is_name
+    return bool(question.terms) and is_latin and not is_exact
 
 
 def _filled(similarities: list[float | None]) -> list[float]:

@@ -52,7 +52,7 @@ body payload | frontend client browser | backend server | background detach daem
 connect reach communicate talk | disconnect detach | share common reuse | own custom
 specific particular certain given | exact precise | nested recursive inner | transitive indirect
 default fallback | precedence priority | conflict clash collision | match pattern wildcard glob
-regex regexp | compare comparison difference diff | calculate compute measure
+regex regexp regularexpression | compare comparison difference diff | calculate compute measure
 time duration timestamp | timeout deadline expire | state status | kind type | label tag
 id identifier | item element entry | example sample | debug troubleshoot diagnose
 immutable readonly constant | automatic auto | temporary temp tmp | permanent persistent

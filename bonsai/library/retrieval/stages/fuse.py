@@ -1,16 +1,18 @@
 """Stage two: what the indexes and rankers retrieved, as one list of candidates."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from sqlite3 import Connection
 
 from bonsai import freshness
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import catalog, passages
 
-_STEPS = (1, -1, 2, -2)
+_NEAR = 2
 
 
 def fuse(indexes: Sequence[PassageIndex], *retrieved: Sequence[Place]) -> list[Candidate]:
@@ -21,12 +23,20 @@ def fuse(indexes: Sequence[PassageIndex], *retrieved: Sequence[Place]) -> list[C
     return [found for index, places in wanted.items() for found in _load(indexes, index, places)]
 
 
-def around(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
-    """The passages near this one in its section, nearest first. Its example may share no word."""
+def around(indexes: Sequence[PassageIndex], hits: Sequence[Hit]) -> list[Candidate]:
+    """The passages near the best hit, in its section, that are not among the hits."""
+    best = hits[0].candidate
     assert best.entry, "A candidate from an index has its entry."
-    numbers = (best.number + step for step in _STEPS if best.number + step >= 0)
-    near = _load(indexes, best.index_number, [(best.entry.id, number) for number in numbers])
-    return [each._replace(entry=best.entry) for each in near if each.section == best.section]
+    known = {hit.candidate.number for hit in hits if hit.candidate.page == best.page}
+    steps = range(0 if best.passage.opens else -_NEAR, 1 if best.passage.closes else _NEAR + 1)
+    numbers = {max(best.number + step, 0) for step in steps} - known
+    places = [(best.entry.id, number) for number in sorted(numbers)]
+    near = indexes[best.index_number].read(partial(passages.load, places=places))
+    return [
+        Candidate(best.page, *each, best.address, best.title, best.entry, best.index_number)
+        for _, each in near
+        if each.passage.anchor == best.passage.anchor
+    ]
 
 
 def _load(

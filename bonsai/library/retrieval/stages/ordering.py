@@ -31,16 +31,16 @@ def _cost(hit: Hit) -> int:
 
 
 def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
-    """How much of each symbol's text the better ones have too.
+    """How much of each symbol's text the better hits of other symbols have too.
 
     A package often documents `get`, `post` and `put`, or each of its dialects, in the same words.
     """
-    seen: set[tuple[str, str]] = set()
+    seen: dict[tuple[str, str], object] = {}
     for hit in hits:
         is_symbol = hit.candidate.kind == "api"
         pairs = set(pairwise(hit.candidate.passage.piece.text.split() if is_symbol else ()))
-        yield len(pairs & seen) / max(len(pairs), 1)
-        seen |= pairs
+        section = hit.candidate.section
+        yield sum(seen.setdefault(pair, section) != section for pair in pairs) / max(len(pairs), 1)
 
 
 def within(hits: list[Hit], tokens: int) -> list[Hit]:

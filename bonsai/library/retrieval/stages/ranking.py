@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 from bonsai.library.retrieval.questions.question import Question
@@ -19,6 +19,8 @@ USUAL_PAGE = 10
 _MEMBER, _IN_A_SENTENCE = 0.7, 0.25
 """What a name counts for if it is a member's, and if the question has other words too."""
 _BY_ALIAS = 2
+_BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
+"""How far below the best passage another of its section may score."""
 _HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat", "helpers"))
 _PARAGRAPH = 200
 """Characters of terms."""
@@ -107,6 +109,19 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
 
 def with_similarity(hit: Hit, similarity: float) -> Hit:
     return Hit(hit.candidate, score(hit.features, similarity), hit.features, similarity)
+
+
+def with_neighbours(hits: list[Hit], near: Sequence[Candidate]) -> list[Hit]:
+    """What stands beside the best passage is likely too, though it may share no word."""
+    best, *others = hits
+    others += [best._replace(candidate=each, score=-inf) for each in near]
+    raised = []
+    for hit in others:
+        distance = abs(hit.candidate.number - best.candidate.number)
+        least = best.score - _BESIDE_THE_BEST - _FOR_EACH_STEP * distance
+        is_raised = hit.candidate.section == best.candidate.section and hit.score < least
+        raised.append(hit._replace(score=least) if is_raised else hit)
+    return best_first([best, *raised])
 
 
 def best_first(hits: list[Hit]) -> list[Hit]:
