@@ -73,7 +73,7 @@ budget_option = click.option(
     "--budget",
     type=click.IntRange(min=MIN_BUDGET),
     metavar="TOKENS",
-    help="Print at most this many tokens. Without it, a question stops once answered.",
+    help="Print at most this many tokens.",
 )
 lib_option = click.option(
     "--lib",
