@@ -26,13 +26,15 @@ def _fields(record: Any) -> list[str]:
 
 
 def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif hasattr(value, "_fields"):
-        yield from _strings([getattr(value, name) for name in _fields(value)])
-    elif isinstance(value, list | tuple | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+    waiting = [value]
+    for item in waiting:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict):
+            waiting += item.values()
+        elif isinstance(item, (list, tuple)):
+            is_record = hasattr(item, "_fields")
+            waiting += [getattr(item, name) for name in _fields(item)] if is_record else item
 
 
 def _copy(value: Any) -> Any:

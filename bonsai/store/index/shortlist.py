@@ -18,7 +18,9 @@ _PRESENT = 0.62
 _MARK_WORTHS = {REPEATED: 0.22, PROMINENT: 0.16}
 """The parts of a term's weight that a passage earns by having it, and by each mark on it."""
 _UNMARKED = 0.75
-"""The part that it earns by a synonym or a common term, whose marks are not looked up."""
+"""The part that it earns by a term whose marks are not worth the time to look up."""
+_VERY_RARE = 12
+"""A term in no more passages than this gets them all ranked, whatever their marks."""
 
 
 class Corpus(NamedTuple):
@@ -91,6 +93,9 @@ def _searches(sized: list[tuple[int, TermGroup]], allowance: int) -> Iterator[tu
         if unless:
             if allowance >= 0:
                 yield f'{_any(terms)} NOT "{unless}"', weight * _UNMARKED
+        elif size <= _VERY_RARE:
+            leading += terms
+            yield _any(terms), weight * _UNMARKED
         elif allowance >= 0 or not leading:
             leading += terms
             yield _any(terms), weight * _PRESENT

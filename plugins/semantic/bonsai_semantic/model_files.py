@@ -28,6 +28,10 @@ class ModelFile(NamedTuple):
     def path(self) -> str:
         return os.path.join(folder(), *self.name.split("/"))
 
+    def is_present(self) -> bool:
+        """Whether it is there, and of the right size."""
+        return os.path.isfile(path := self.path) and os.path.getsize(path) == self.size
+
 
 WEIGHTS, TOKENIZER = FILES = (
     ModelFile(
@@ -59,7 +63,7 @@ def folder() -> str:
 
 def missing() -> list[ModelFile]:
     """The files that are absent or of the wrong size. Unlike `unsound`, it reads none."""
-    return [f for f in FILES if not os.path.isfile(f.path) or os.path.getsize(f.path) != f.size]
+    return [file for file in FILES if not file.is_present()]
 
 
 def unsound() -> list[ModelFile]:

@@ -19,7 +19,7 @@ class SemanticRanker:
         self._read_only = read_only
 
     def is_ready(self) -> bool:
-        return not model_files.missing()
+        return all(file.is_present() for file in model_files.FILES)
 
     def install(self, network: Network, progress: model_files.Progress) -> None:
         if not model_files.given_folder():
