@@ -25,7 +25,7 @@ class PassageIndex(NamedTuple):
 
 @contextmanager
 def open_indexes(cache: Cache, scope: Scope, filters: Filters) -> Iterator[list[PassageIndex]]:
-    """The cache's own index is in a read transaction meanwhile, so leave before any long work."""
+    """The cache's own index is in a read transaction meanwhile, so embed no whole pages in it."""
 
     def condition(db: Connection) -> Condition:
         warn_of_damage(cache, db)
