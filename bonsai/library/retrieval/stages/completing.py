@@ -46,14 +46,16 @@ def with_explanations(question: Question, shown: list[Hit], hits: Sequence[Hit])
 
 
 def with_example(shown: list[Hit], hits: Sequence[Hit]) -> list[Hit]:
-    """A short answer gets one if there is room. A long one gives up its last passages for it."""
+    """A long answer gives up its last passages for one. A short one grows only for its first."""
     found = example(shown, hits)
     if found is None or found in shown:
         return shown
     if within(shown, SHORT_ANSWER) != shown:
         return within([shown[0], found, *shown[1:]], LONG_ANSWER)
     longer = [*shown, found]
-    return longer if within(longer, SHORT_ANSWER) == longer else shown
+    has_code = any(hit.candidate.passage.piece.has_code for hit in shown)
+    is_needed = not has_code and found.candidate.page == shown[0].candidate.page
+    return longer if is_needed or within(longer, SHORT_ANSWER) == longer else shown
 
 
 def example(shown: list[Hit], hits: Sequence[Hit]) -> Hit | None:

@@ -24,7 +24,7 @@ GAP, BRIEF_GAP = 7.0, 4.5
 """How far below the best score a passage may be and still be shown, with a budget and without."""
 SETTLED_GAP = 3.0
 """The same for other sections, once the best is the entry for the very name that was asked."""
-SURE = 0.8
+SURE = 0.78
 """With no budget, the answer is the short one if that is at least this likely to do."""
 _BEGUN = 0.5
 """How much less likely a passage is to be needed once another of its section is shown."""
