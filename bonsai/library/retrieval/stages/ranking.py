@@ -9,19 +9,17 @@ from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.features import Features, score
-from bonsai.markdown.records import split_signature
+from bonsai.library.retrieval.stages.symbol_features import internal, is_aside, is_deprecated, named
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
 
 K1 = 1.0
 USUAL_PAGE = 10
 """In passages."""
-_MEMBER, _IN_A_SENTENCE = 0.7, 0.25
-"""What a name counts for if it is a member's, and if the question has other words too."""
-_BY_ALIAS = 2
+_IN_A_SENTENCE = 0.25
+"""What a name counts for if the question has other words too."""
 _BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
 """How far below the best passage another of its section may score."""
-_HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat", "helpers"))
 _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_SHARE = 0.42
@@ -67,6 +65,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     sections, pages = _group_scores(candidates, mentions)
     is_name = question.is_name
     names, top_level = question.names, question.top_level_names
+    name_worth = 1 if is_name else _IN_A_SENTENCE
     hits = []
     for each, found in zip(candidates, mentions, strict=True):
         heading, _, product, body, code = each.fields
@@ -74,34 +73,33 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
         opens = each.passage.opens
         coverage = sum(shares[place] for place in {variant.place for variant, _, _, _ in found})
         section, page = sections[each.section], pages[each.page]
-        symbol = "".join(each.passage.path[-1:]) if each.kind == "api" else ""
+        is_symbol = each.kind == "api"
         in_code = 0.0
-        if each.kind == "api" and not is_name:
+        if is_symbol and not is_name:
             # A source file is no chapter on one subject, and a name in it no heading.
             section = page = _USUAL_SHARE * coverage
             in_code = _share_in(code, found)
+        counts = {variant: n + HEADING_WEIGHT * head + above for variant, n, head, above in found}
         features = Features(
-            _bm25(
-                {variant: n + HEADING_WEIGHT * head + above for variant, n, head, above in found}
-            ),
-            section,
-            page,
-            coverage,
-            sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
-            definition,
-            definition * opens,
-            any(map(product.__contains__, own)),
-            opens,
-            question.wants_code and each.passage.piece.has_code,
-            each.kind not in question.kinds,
-            0 if "changes" in question.kinds else max(each.history, _is_deprecated(each)),
-            stub(each.kind, each.passage, each.fields),
-            each.kind == "api" and not is_name,
-            _internal(symbol) if symbol else 0,
-            in_code,
-            _named(each, names, top_level) * (1 if is_name else _IN_A_SENTENCE) if names else 0,
-            each.kind != "api" and max(log(_PARAGRAPH / (len(body) + 20)), 0),
-            each.kind != "api" and bool(each.page[0]) and _is_aside(each.address or ""),
+            passage=_bm25(counts),
+            section=section,
+            page=page,
+            coverage=coverage,
+            phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
+            definition=definition,
+            entry=definition * opens,
+            product=any(map(product.__contains__, own)),
+            opening=opens,
+            example=question.wants_code and each.passage.piece.has_code,
+            noise=each.kind not in question.kinds,
+            history=0 if "changes" in question.kinds else max(each.history, is_deprecated(each)),
+            stub=stub(each.kind, each.passage, each.fields),
+            generated=is_symbol and not is_name,
+            internal=is_symbol and internal("".join(each.passage.path[-1:])),
+            in_code=in_code,
+            named=named(each, names, top_level) * name_worth if names else 0,
+            short=not is_symbol and max(log(_PARAGRAPH / (len(body) + 20)), 0),
+            aside=is_aside(each),
         )
         hits.append(Hit(each, score(features), features))
     return best_first(hits)
@@ -189,47 +187,12 @@ def _share_in(text: str, found: list[_Mention]) -> float:
     return sum(best.values())
 
 
-def _named(candidate: Candidate, names: Sequence[str], top_level: Sequence[str]) -> float:
-    """A member counts for less than a name at the top of a package. A module is no entry."""
-    _, path, piece, opens, *_ = candidate.passage
-    name, parameters = split_signature("".join(path[-1:]))
-    if not (opens and name.rpartition(".")[2] in names):
-        return 0
-    if candidate.kind != "api":
-        return _MEMBER * bool(parameters)
-    if not piece.text.lstrip().startswith("```"):
-        return 0
-    if name.count(".") > 1:
-        return _MEMBER
-    # The entry has neither the alias nor the dotted name, which examples elsewhere have.
-    return _BY_ALIAS if name.rpartition(".")[2] in top_level else 1
-
-
-def _is_deprecated(candidate: Candidate) -> bool:
-    return candidate.kind == "api" and "> **Deprecated" in candidate.passage.piece.text
-
-
-def _is_aside(address: str) -> bool:
-    path = address.lower().rpartition("@")[2]
-    return "/node_modules/" in address or "contribut" in path
-
-
-def _internal(symbol: str) -> int:
-    """One for each sign: `zod/core.parse`, `pandas.io.Writer`, `zod._parse`, `zod.util.x`."""
-    parts = symbol.split(".")
-    in_other_entry_point = symbol.count("/") > symbol.startswith("@")
-    in_inner_module = len(parts) > 2 and not parts[1][:1].isupper()
-    is_private = parts[-1].startswith(("_", "$")) and not parts[-1].endswith("__")
-    is_helper = not _HELPER_MODULES.isdisjoint(parts[1:-1])
-    return in_other_entry_point + in_inner_module + is_private + is_helper
-
-
 def _definition(own: dict[str, float], heading: str) -> float:
-    named = [term for term in own if term in heading]
-    if not named:
+    shared = [term for term in own if term in heading]
+    if not shared:
         return 0
-    of_question = sum(own[term] for term in named)
-    if any("_" in term for term in named):
+    of_question = sum(own[term] for term in shared)
+    if any("_" in term for term in shared):
         return of_question  # A heading that names a flag or a qualified name is its entry.
     size = max(heading.count(" ") - 1, 1)
-    return of_question * sum(map(heading.count, named)) / size
+    return of_question * sum(map(heading.count, shared)) / size
