@@ -22,7 +22,7 @@ from bonsai.text import plurals
 from bonsai.text.terms import terms
 from bonsai.text.tokens import length
 
-_LEAST_PART, _LEAST_FIRST_PART = 150, 20
+_LEAST_PART, _LEAST_FIRST_PART = 100, 20
 _MOST_TITLES = 10
 _SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
 _SEE_ALSO = "\n\nSee also:"
