@@ -261,6 +261,11 @@ def test_a_damaged_file_fails_no_package(language, data):
     assert all(each.line > 0 and each.name for each in read(language, files).values())
 
 
+def test_a_go_file_with_a_stretch_repeated_fails_no_package():
+    source = as_bytes(READERS["go"][0]["kit.go"])
+    assert read("go", READERS["go"][0] | {"kit.go": source[:93] + source[1:]})
+
+
 @pytest.mark.parametrize(
     ("language", "files"),
     [

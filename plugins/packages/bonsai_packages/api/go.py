@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 from bonsai.plugin import Symbol
 from bonsai_packages.api.common import MAX_SOURCE_BYTES, shortened, source_bytes
-from bonsai_packages.api.syntax import child, excerpt, field_text, header, line, text
+from bonsai_packages.api.syntax import child, excerpt, field_text, first_named, header, line, text
 
 _NOT_API = re.compile(r"(?:^|/)(?:[._]|(?:testdata|vendor|examples?)/)|_test\.go$")
 _IGNORED = re.compile(rb"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
@@ -137,7 +137,7 @@ def _types(file: _File, spec: Node) -> Iterator[Symbol]:
     kind = shape.type.partition("_")[0]
     entries = (child(shape, "field_declaration_list") or shape).named_children
     embedded = [e for e in entries if e.type != "comment" and not e.child_by_field_name("name")]
-    types = [each.child_by_field_name("type") or each.named_child(0) for each in embedded]
+    types = [each.child_by_field_name("type") or first_named(each) for each in embedded]
     signature = f"type {excerpt(file.source, spec, shape.start_byte)} {kind}"
     if embedded:
         signature += f" {{ {'; '.join(text(each) for each in embedded)}; … }}"
@@ -164,11 +164,7 @@ def _type_name(file: _File, node: Node | None) -> Iterator[str]:
         "parameter_list",
         "parameter_declaration",
     ):
-        node = (
-            node.child_by_field_name("type") or node.named_child(0)
-            if node.named_child_count
-            else None
-        )
+        node = node.child_by_field_name("type") or first_named(node)
     if node and node.type == "qualified_type":
         package = field_text(node, "package")
         yield f"{file.imports.get(package, package)}.{field_text(node, 'name')}"

@@ -17,6 +17,11 @@ def child(node: Node, *types: str) -> Node | None:
     return next((each for each in node.children if each.type in types), None)
 
 
+def first_named(node: Node) -> Node | None:
+    """In a damaged file, a node may lack even the child that its grammar requires."""
+    return node.named_child(0) if node.named_child_count else None
+
+
 def line(node: Node) -> int:
     return node.start_point[0] + 1
 

@@ -13,7 +13,7 @@ from bonsai_packages.api.javascript.scopes import (
     LexicalScope,
     NameReference,
 )
-from bonsai_packages.api.syntax import child, excerpt, field_text, header, text
+from bonsai_packages.api.syntax import child, excerpt, field_text, first_named, header, text
 
 _LONGEST_SIGNATURE = 3000
 _KINDS = {
@@ -180,7 +180,7 @@ def _add_type(
             "Set",
             "ReadonlyArray",
         ):
-            _add_type(first, arguments.named_child(0), part, bodies, depth + 1)
+            _add_type(first, first_named(arguments), part, bodies, depth + 1)
         wrapped = [each for _, outer, inner in first.types for each in (outer, *inner)]
         shape.types.append((part.scope, NameReference(field_text(node, "name")), wrapped))
     elif node.type in _RESULT_FIELDS:

@@ -10,7 +10,7 @@ from bonsai.plugin import Symbol
 from bonsai_packages.api.common import REEXPORT, shortened, undeclared
 from bonsai_packages.api.rust.items import Item, ModuleTree, RustModule
 from bonsai_packages.api.rust.names import RustResolver, Target
-from bonsai_packages.api.syntax import excerpt, field_text, header, line, text
+from bonsai_packages.api.syntax import excerpt, field_text, first_named, header, line, text
 
 _KINDS = {
     "associated_type": "type",
@@ -107,7 +107,7 @@ class RustReader:
                 node.child_by_field_name("type"),
             )
             if unwrap and arguments and text(node).rpartition("::")[2] in _WRAPPERS:
-                node = arguments.named_child(0)
+                node = first_named(arguments)
         if not node or not node.type.endswith("type_identifier"):
             return []
         found = self._resolver.path(text(node), module)
