@@ -11,8 +11,11 @@ from threading import Lock
 
 READ_WAIT = 1
 """Seconds for another's transaction to end. A hook has little time."""
-_MOST_MAPPED = 1 << 30
-"""Bytes of an index that are read through a memory map, which spares copying each page."""
+_MOST_MAPPED = 1 << 24
+"""Bytes of an index that are read through a memory map, which spares copying each page.
+
+All that is mapped counts toward the process's memory, so of a large index only the start is.
+"""
 
 _idle: dict[str, tuple[object, Connection]] = {}
 """By file name, a connection that no thread is using, and what it was opened on."""
