@@ -19,10 +19,11 @@ class Snapshot:
 
     def __init__(self, cache_folder: CacheFolder) -> None:
         self.folder = cache_folder
-        folders = map(
-            os.stat, filter(os.path.isdir, (cache_folder.directory, cache_folder.kept("checks")))
-        )
-        self.outline = str([(folder.st_ino, folder.st_mtime_ns) for folder in folders])
+        both = cache_folder.directory, cache_folder.kept("checks")
+        self.directories = list(filter(os.path.isdir, both))
+        """Those of the entries and of their checks, if they exist."""
+        statuses = map(os.stat, self.directories)
+        self.outline = str([(status.st_ino, status.st_mtime_ns) for status in statuses])
         """Changes when a file is added, replaced or removed, but not by an edit in place."""
 
     @cached_property

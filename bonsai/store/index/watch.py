@@ -4,7 +4,6 @@ The kernel queues an event before the write returns, so no change on this machin
 made by another machine raises no event, but shows in the folder's outline unless it is in place.
 """
 
-import os
 import sys
 from contextlib import suppress
 from threading import Lock
@@ -38,9 +37,7 @@ class _Watch:
             if last and last.outline == now.outline:
                 return last
             with suppress(OSError):  # A folder that cannot be watched is looked at each time.
-                for folder in filter(
-                    os.path.isdir, (cache_folder.directory, cache_folder.kept("checks"))
-                ):
-                    self._events.add_watch(folder, self._wanted)
+                for directory in now.directories:
+                    self._events.add_watch(directory, self._wanted)
                 self._snapshots[cache_folder] = now
             return now

@@ -124,7 +124,7 @@ def with_neighbours(hits: list[Hit], near: Sequence[Candidate]) -> list[Hit]:
 
 def best_first(hits: list[Hit]) -> list[Hit]:
     """Equal scores are ordered by id, so that a rebuilt index gives the same answer."""
-    return sorted(hits, key=lambda hit: (-hit.score, hit.candidate.page, hit.candidate.number))
+    return sorted(hits, key=lambda hit: (-hit.score, hit.candidate.id))
 
 
 def _mentions(variants: list[_Variant], fields: Fields, average: float) -> list[_Mention]:
