@@ -148,7 +148,7 @@ class Capturer:
         scale = max(self._settings.max_bytes / Settings().max_bytes, 1)
         return Workers(deadline.remaining() + 1, int(MEMORY * scale))
 
-    def _render(self, client: HttpClient, url: str, deadline: Deadline) -> "Rendering | None":
+    def _render(self, client: HttpClient, url: str, deadline: Deadline) -> "Rendering | str":
         from bonsai.capture.browser.renderer import Renderer
 
         with self._lock:

@@ -37,7 +37,7 @@ class _Unchanged(Exception):
 class Job(NamedTuple):
     client: HttpClient
     convert: Callable[[Response, Deadline], Extraction]
-    render: Callable[[str, Deadline], "Rendering | None"]
+    render: Callable[[str, Deadline], "Rendering | str"]
     guesses: alternates.Guesses
     deadline: Deadline
     may_follow: Callable[[str], bool] | None
@@ -66,11 +66,11 @@ class Job(NamedTuple):
         """
         with self.client.slot(parse(url), self.deadline):
             rendering = self.render(url, self.deadline)
-        if rendering is None:
-            response = self._get(url)
-            return accepted(self._read(response))
-        if parse(rendering.response.url).url != parse(url).url:
-            self._check_may_follow(rendering.response.url)
+        reached = rendering if isinstance(rendering, str) else rendering.response.url
+        if parse(reached).url != parse(url).url:
+            self._check_may_follow(reached)
+        if isinstance(rendering, str):
+            return accepted(self._read(self._get(reached)))
         found = self._read(rendering.response)
         # An app's short page still looks like a shell once its scripts have run.
         is_short = found.verdict == "shell" and rendering.has_loaded and found.page.markdown.strip()

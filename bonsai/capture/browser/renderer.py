@@ -8,19 +8,18 @@ from typing import NamedTuple
 from bonsai import debug
 from bonsai.capture.address import parse, shown
 from bonsai.capture.browser.chromium import Chromium
+from bonsai.capture.browser.dead_ends import DeadEnds, leads_to_page
 from bonsai.capture.browser.devtools import Lost, Pipe, Refused
 from bonsai.capture.browser.locate import locate
 from bonsai.capture.browser.proxy import GuardedProxy
 from bonsai.capture.browser.settle import Settling
 from bonsai.capture.browser.tab import Tab
 from bonsai.capture.browser.traffic import Traffic
-from bonsai.capture.content_type import kind_of
 from bonsai.capture.deadline import Deadline
 from bonsai.capture.errors import TRY_LATER, http_error, too_large
 from bonsai.capture.http.client import HttpClient
-from bonsai.capture.http.status import failure
 from bonsai.capture.records import Response
-from bonsai.errors import FetchError, ask
+from bonsai.errors import FetchError
 
 _TABS = 3
 _POLL = 0.1
@@ -28,8 +27,6 @@ _SHARE_FOR_WAITING = 0.85
 """Of the time left. The rest is for reading and converting what there is by then."""
 _LOADS_PER_PAGE = 5
 """Scripts and data may come to this many times the limit on the page itself."""
-_NO_CONTENT = (204, 205)
-"""The browser stays on the page that it was on."""
 _AN_APOLOGY = 300
 """Characters."""
 
@@ -39,6 +36,8 @@ class Rendering(NamedTuple):
     notes: tuple[str, ...]
     has_loaded: bool
     """The page shows text, and no sign that it is waiting for more."""
+    size: int
+    """The characters of its text."""
 
 
 class Renderer:
@@ -58,28 +57,23 @@ class Renderer:
                 self._chromium.close()
             self._chromium = self._pipe = None
 
-    def render(self, url: str, client: HttpClient, deadline: Deadline) -> Rendering | None:
-        """None if `url` is not HTML, and so needs no browser."""
+    def render(self, url: str, client: HttpClient, deadline: Deadline) -> Rendering | str:
+        """The page or, if `url` only leads to a file that needs no browser, that file's URL."""
         address = parse(url)
         client.guard.check(address.host, address.port, deadline)
         most_loaded = self._max_bytes * _LOADS_PER_PAGE
         with deadline.turn(self._tabs):
             pipe = self._started(deadline)
             try:
-                with (
-                    GuardedProxy(client.guard, deadline, most_loaded) as proxy,
-                    closing(Tab(pipe, proxy, client, deadline)) as tab,
-                ):
-                    debug.log("browser", f"rendering {url}")
-                    tab.open(address.url + address.route)
-                    rendering = self._read(tab, proxy, deadline)
+                with GuardedProxy(client.guard, deadline, most_loaded) as proxy:
+                    rendering = self._load(url, pipe, proxy, client, deadline)
             except (Refused, Lost) as error:
                 deadline.remaining()
                 message = f"The browser failed on {shown(url)}: {shown(str(error))}."
                 raise FetchError(message, TRY_LATER) from error
         client.contacted.update(proxy.contacted)
-        if rendering is None:
-            return None
+        if isinstance(rendering, str):
+            return rendering
         return rendering._replace(response=client.credentials.masked(rendering.response))
 
     def _started(self, deadline: Deadline) -> Pipe:
@@ -92,13 +86,30 @@ class Renderer:
                 self._pipe = chromium.connect(deadline)
             return self._pipe
 
+    def _load(
+        self, url: str, pipe: Pipe, proxy: GuardedProxy, client: HttpClient, deadline: Deadline
+    ) -> Rendering | str:
+        """A page that moves to a dead end is loaded again, and kept from going there."""
+        address = parse(url)
+        dead_ends = DeadEnds(url)
+        while True:
+            with closing(Tab(pipe, proxy, client, deadline)) as tab:
+                debug.log("browser", f"rendering {url}")
+                tab.open(address.url + address.route, dead_ends.urls)
+                if rendering := self._read(tab, proxy, deadline):
+                    return dead_ends.in_place_of(rendering.size) or rendering
+            if not tab.traffic.moved_to:
+                return url
+            dead_ends.add(tab.traffic.moved_to, tab.traffic.document)
+
     def _read(self, tab: Tab, proxy: GuardedProxy, deadline: Deadline) -> Rendering | None:
+        """None if the tab comes to something other than a page."""
         settling = Settling(time.monotonic() + deadline.remaining() * _SHARE_FOR_WAITING)
         traffic = tab.traffic
         while True:
             tab.listen(min(_POLL, deadline.remaining()))
             proxy.check_size()
-            if not _is_html(traffic, proxy):
+            if not leads_to_page(traffic, proxy):
                 return None
             state = traffic.document and tab.run("progress")
             if not state:
@@ -109,10 +120,10 @@ class Renderer:
             _check_not_starved(state["size"], traffic, proxy)
             page = tab.run("snapshot", self._max_bytes + 1)
             # The page may have moved on while it was read.
-            if page and _is_html(traffic, proxy) and traffic.document:
+            if page and leads_to_page(traffic, proxy) and traffic.document:
                 response = self._response(page["url"], page["html"])
                 has_loaded = state["size"] > 0 and not state["placeholder"]
-                return Rendering(response, _notes(traffic, proxy), has_loaded)
+                return Rendering(response, _notes(traffic, proxy), has_loaded, state["size"])
 
     def _response(self, url: str, html: str) -> Response:
         body = html.encode(errors="replace")
@@ -121,23 +132,6 @@ class Renderer:
         address = parse(url)
         headers = {"content-type": "text/html; charset=utf-8", "content-length": str(len(body))}
         return Response(address.url + address.route, 200, headers, body)
-
-
-def _is_html(traffic: Traffic, proxy: GuardedProxy) -> bool:
-    """Whether the top document is HTML, as far as is known. Raises if it failed."""
-    if document := traffic.document:
-        if document.status >= 400 or document.status in _NO_CONTENT:
-            raise failure(document)
-        if kind_of(document) != "html":
-            return False
-    if traffic.failure:
-        url, reason = traffic.failure
-        address = parse(url)
-        raise proxy.failures.get((address.host, address.port)) or FetchError(
-            f"The browser could not load {shown(url)}: {shown(reason)}.",
-            ask("Check that the URL opens in a browser, or try again later."),
-        )
-    return True
 
 
 def _check_not_starved(size: int, traffic: Traffic, proxy: GuardedProxy) -> None:

@@ -5,7 +5,7 @@ _QUIET = 0.3
 _QUIET_WITHOUT_CONTENT = 5
 _RESTLESS = 10
 """Seconds after which a page that shows content but never rests is taken as it is."""
-_SOME_TEXT = 40
+SOME_TEXT = 40
 _PLENTY_OF_TEXT = 3000
 
 
@@ -22,7 +22,7 @@ class Settling:
         if busy or size != self._size:
             self._size, self._changed_at = size, now
         # On a long page, a spinner belongs to some widget.
-        if size < (_PLENTY_OF_TEXT if placeholder else _SOME_TEXT):
+        if size < (_PLENTY_OF_TEXT if placeholder else SOME_TEXT):
             return now - self._changed_at >= _QUIET_WITHOUT_CONTENT
         if self._content_at is None:
             self._content_at = now

@@ -35,7 +35,8 @@ class Tab:
         self._top_frame: str | None = None
         self._world_id: str | None = None
 
-    def open(self, url: str) -> None:
+    def open(self, url: str, dead_ends: list[str]) -> None:
+        """Start to load the page, which is kept from moving to any of `dead_ends`."""
         # Chromium reaches loopback directly unless the bypass list takes that exception away.
         self._profile = profile = self._call(
             target.create_browser_context(
@@ -51,7 +52,8 @@ class Tab:
         self._call(runtime.enable())
         self._call(fetch.enable(handle_auth_requests=True))
         self._call(page.add_script_to_evaluate_on_new_document(f"({_script('timers')})()"))
-        self._call(page.add_script_to_evaluate_on_new_document("", world_name=_WORLD))
+        stay = f"if (window === top) ({_script('stay')})({json.dumps(dead_ends)})"
+        self._call(page.add_script_to_evaluate_on_new_document(stay, world_name=_WORLD))
         error = self._call(page.navigate(url))[2]
         if error and not self.traffic.document:
             self.traffic.failure = self.traffic.failure or (url, error)
