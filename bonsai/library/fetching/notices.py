@@ -1,4 +1,4 @@
-"""The wording of a site's notices, and that of a page which has been retired."""
+"""The wording of a site's notices, and that of the real pages which resemble them."""
 
 import re
 
@@ -24,6 +24,32 @@ _SLOW_DOWN = (
 )
 _NOTICE = re.compile(f"{_DOWN}|{_SIGN_IN}|{_SLOW_DOWN}")
 _NAME_IN_CODE = re.compile(r"`[^`\s]++`")
+# A manual has the same subjects as a notice. But it says what holds in general, while a notice
+# speaks to its visitor of what has just happened.
+_TO_A_VISITOR = re.compile(
+    r"\b(?:please|sorry|apolog\w+|oops|thanks?|patience|inconvenience|currently|right (?:now|back)"
+    r"|at (?:the|this) (?:moment|time)|today|tonight|later|shortly|soon|in progress|utc|gmt"
+    r"|(?:check|come|be) back|went wrong|(?:retry|again|resets?|back) (?:in|after|at) \d+"
+    r"|th(?:is|e) (?:web ?)?(?:page|site|content|article|docs|documentation)(?! descri| explain)"
+    r"|to (?:continue|proceed|view|read|unlock|keep reading)|your (?:ip|browser|network|session)"
+    r"|we(?:.re|.ve|.ll| are| have| will)|you(?:.re|.ve| are| have| were| do not| don.t)"
+    r"|for maintenance|maintenance is)\b|[\[/](?:(?:sign|log)[ _-]?(?:in|on|up)|subscribe|sso)\b"
+)
+_EVENT = re.compile(
+    r"\b(?:exceeded|reached|hit|exhausted|used up|expired|denied|blocked|refused|required|only"
+    r"|too many|try again|wait|down|unavailable|temporarily|been|being|until|captcha|outage"
+    r"|maintenance|(?:is|are) (?:\w+ )?(?:offline|over))\b"
+    r"|^\W*(?:(?:sign|log)[ -]?(?:in|on|up)|subscribe|error|[45]\d\d)\b"
+)
+_CONDITION = re.compile(r"\b(?:if|when|whenever|once|unless|during|that exceeds?)\b")
+_RULE = re.compile(
+    r"\b(?:returns|raises|throws|responds|answers|retries|retried|rejects|respects?|obeys?|stays?"
+    r"|honou?rs?|appl(?:y|ies)|supports|allows|lets|stores|sends|counts|defaults?|works?|describes"
+    r"|explains|subject to|moved to|renamed|deprecated|ha(?:s|ve) an?|a rate limit (?:of|error)"
+    r"|(?:per|an?|each|every) (?:second|minute|hour|day|month))\b"
+    r"|\b(?:set|use|call|pass|run) `|```|\| --"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 _RETIRED = re.compile(
     r"`|\]\(|\b(?:re)?moved\b|deprecated|renamed|replaced|superseded|obsolete|no longer"
     r"|(?:\bv|version )\d|(?<![\d.])\d+\.(?:\d|x)(?![\d.]*\d\d)"
@@ -33,6 +59,24 @@ _RETIRED = re.compile(
 def notice_phrases(markdown: str) -> set[str]:
     """What the text says of an outage, a login or a rate limit, apart from names in code."""
     return set(_NOTICE.findall(_NAME_IN_CODE.sub(" ", markdown.lower())))
+
+
+def is_documentation(added: str, before: str) -> bool:
+    """Whether the lines added to a page use a notice's words only to state rules.
+
+    A sentence is taken for a notice's unless it has a manual's wording or a name from the page.
+    """
+    text, names = added.lower(), {*_NAME_IN_CODE.findall(before.lower())}
+    if _TO_A_VISITOR.search(_NAME_IN_CODE.sub(" ", text)):
+        return False
+    for sentence in _SENTENCE_END.split(text):
+        prose = _NAME_IN_CODE.sub(" ", sentence)
+        is_rule = _RULE.search(sentence) or names.intersection(_NAME_IN_CODE.findall(sentence))
+        if is_rule and _CONDITION.search(prose):
+            return True  # The events that follow are those of the case that it supposes.
+        if _EVENT.search(prose) or (_NOTICE.search(prose) and not is_rule):
+            return False
+    return True
 
 
 def may_be_retired_page(markdown: str) -> bool:

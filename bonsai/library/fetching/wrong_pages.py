@@ -18,7 +18,7 @@ from bonsai.capture.records import Page
 from bonsai.errors import FetchError, ask
 from bonsai.library.citation import citation
 from bonsai.library.fetching.duplicates import without_link_targets
-from bonsai.library.fetching.notices import may_be_retired_page, notice_phrases
+from bonsai.library.fetching.notices import is_documentation, may_be_retired_page, notice_phrases
 from bonsai.store.entry import Entry
 from bonsai.text.stop_words import BY_LANGUAGE, STOP_WORDS
 
@@ -101,7 +101,7 @@ def _is_notice(before: str, after: str) -> bool:
     if 2 * len(phrases & new.phrases) > len(phrases):
         return False
     is_new_wording = 2 * len(message.phrases & phrases) <= len(message.phrases)
-    said = notice_phrases(added)
+    said = set() if is_documentation(added, before) else notice_phrases(added)
     if len(old.words) >= _LONG_WORDS and 4 * len(new.words) < len(old.words) and is_new_wording:
         return bool(said) or not may_be_retired_page(added)
     # A page on logins or limits has such phrases too, but it had them before, or has few.

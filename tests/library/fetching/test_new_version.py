@@ -168,3 +168,57 @@ def test_a_page_may_be_retired_or_shortened_or_carry_a_banner(new):
 )
 def test_a_short_page_may_be_rewritten_in_words_like_a_notices(new):
     assert check("# Retries\n\nAdds a listener to the store.", f"# Retries\n\n{new}") is None
+
+
+SHORT = "# Retries\n\nThe client sends a failed request again, up to `max_retries` times."
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "The client now stays within the server's rate limit.",
+        "The rate limit is 100 calls per minute.",
+        "We rate limit each key to ten calls a second.",
+        "If you exceed the rate limit, the API answers Too Many Requests. Wait, and try again.",
+        "Raises `Throttled` once the quota is used up.",
+        "The queue also works offline.",
+        "During maintenance, the API answers with status 503.",
+        "Call `authorize()` to sign in with a token.",
+        "## Quotas\n\n| Plan | Calls in a day |\n| --- | --- |\n| Free | 50 |",
+        "Während einer Wartung gilt `max_retries` nicht.",
+    ],
+)
+def test_a_short_page_may_come_to_explain_what_notices_announce(new):
+    assert check(SHORT, f"# Retries\n\n{new}") is None
+
+
+def test_a_long_page_may_move_to_one_on_such_a_subject():
+    assert check(LONG, "# Retries\n\nMoved to [Rate limits](https://acme.test/limits).") is None
+
+
+@pytest.mark.parametrize("old", [SHORT, ENGLISH, LONG])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        *NOTICES,
+        "Rate limit",
+        "Rate limit exceeded for this client.",
+        "Rate limit of 60 requests per minute reached for `203.0.113.7`.",
+        "Your request hit the rate limit. If that happens often, write to support.",
+        "Each client gets 60 requests a minute. Slow down.",
+        "You are over the quota that applies to each client.",
+        "If you have an account, sign in to read about `max_retries`.",
+        "Every chapter on the client comes with a [plan](https://acme.test/subscribe).",
+        "The client manual is offline for an upgrade.",
+        "Scheduled maintenance: every request will fail for an hour.",
+        "Request rate limited. Retry in 30 seconds.",
+        "Rate limit: 60 requests per minute. Retry in 42 seconds.",
+        "If you see this, the service is unavailable.",
+        "Only users with a subscription can open the guide.",
+        "Le client est en maintenance.",
+        "De client is in onderhoud.",
+    ],
+)
+def test_a_notice_may_use_the_words_of_a_manual(old, notice):
+    with pytest.raises(FetchError, match="another page"):
+        check(old, f"# Retries\n\n{notice}")
