@@ -82,6 +82,8 @@ GENERATORS = (
         chrome=".method-click-advice",
         entries=".method-heading",
     ),
+    Generator("", "#mbrsel", _STATIC, content="#content", chrome="#mbrsel,.morelinks,.big-circle"),
+    Generator("", ".tocset+.maincolumn", _STATIC, content=".maincolumn>.main"),
     Generator("", ".tsd-page-title", _STATIC, content=".col-content"),
     Generator("", "#mw-content-text", content="#mw-content-text", chrome=".navbox,.noprint"),
     Generator("", "#apicontent", _STATIC, content="#apicontent"),

@@ -39,9 +39,17 @@ def read_list(node: Node, read: ReadBlocks) -> list[Block]:
         else:
             # A sub-list or a listing written between items belongs to the item before it.
             (items[-1][1] if items else before).extend(read(members))
-    if node.tag == "ol":
+    if node.tag == "ol" and not all(_is_entry(blocks) for _, blocks in items):
         return before + _numbered(node, items)
     return before + _bulleted([blocks for _, blocks in items if blocks])
+
+
+def _is_entry(item: list[Block]) -> bool:
+    """Whether it is headed by a signature. A list of such items has no order worth numbering."""
+    first = item[0] if item else None
+    return isinstance(first, Heading) and all(
+        run.kind == "code" for run in first.runs if run.text.strip()
+    )
 
 
 def _members(node: Node, tags: str) -> Iterator[Node]:

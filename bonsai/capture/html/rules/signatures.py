@@ -11,6 +11,7 @@ from bonsai.capture.html.dom import (
     create,
     first_element,
     holds,
+    neighbour,
     prepend,
     remove,
     set_apart,
@@ -31,8 +32,10 @@ _UNNAMED = "dt:not(.sig):has(>.descname,>.def-name,>.category+span),.symbol.mono
 _ENTRIES = (
     "summary[id]:has(code):not(:has(h1,h2,h3,h4)),summary:has(>a[id]>code),header:has(>a[id]>code),"
     "div[id]>div.signature:first-child:not(:has(pre,p,h1,h2,h3,h4,h5,h6)),"
-    "a[name]:not([href])+div:is(.signature,.functionHeader):not(:has(pre)),.spec[id]:has(>code)"
+    "a[name]:not([href])+div:is(.signature,.functionHeader):not(:has(pre)),.spec[id]:has(>code),"
+    "x-entry"
 )
+_IN_TWO_PARTS = "li>span.modifier_kind:has(+.symbol)"
 _LOOKS_DECLARED = Pattern(r"[(=<⇒]|::|^\s*+(?:[a-z@]\w*+ ++){0,4}[\w$.?]++ ?:")
 _NOT_AN_ENTRY = words("label footnote citation")
 _NO_PLACE_FOR_HEADINGS = frozenset({"li", "td", "th", "blockquote"})
@@ -43,6 +46,7 @@ def rewrite(root: Node, classes: Classes, generator: Generator) -> None:
     entries = ",".join(filter(None, (_ENTRIES, generator.entries)))
     declared = root.css(generator.entries) if generator.entries else []
     signatures = [*classes.matching(_SIGNATURE), *root.css(_UNNAMED)]
+    signatures += map(_joined, root.css(_IN_TWO_PARTS))
     signatures += filter(_is_declaration, classes.matching(_MAYBE_SIGNATURE))
     signatures += root.css(generator.signatures) if generator.signatures else []
     for heading in root.css("h2.memtitle"):  # Doxygen sets a member at the level of its group.
@@ -52,6 +56,18 @@ def rewrite(root: Node, classes: Classes, generator: Generator) -> None:
     for node in {node.mem_id: node for node in wholes}.values():
         if not holds(node, "pre"):
             _set_as_code(node)
+
+
+def _joined(modifiers: Node) -> Node:
+    """A heading for a member that has only two loose spans, and a target at its start."""
+    target = first_element(modifiers.parent or modifiers)
+    heading = create(modifiers, "h4", id=attribute(target or modifiers, "id"))
+    symbol = neighbour(modifiers, "next")
+    modifiers.insert_before(heading, move=True)
+    for part in filter(None, (modifiers, symbol)):
+        heading.insert_child(part, move=True)
+    set_apart(modifiers)
+    return heading
 
 
 def _is_declaration(node: Node) -> bool:
@@ -69,13 +85,14 @@ def _whole(part: Node) -> Node:
 
 def _set_as_code(node: Node) -> None:
     node = node.css_first(HEADINGS) or node
+    whole = text_of(node)
     for link in node.css("a"):
         if link.text().strip() in ("¶", "#", "§"):
             remove(link)
         elif link.parent is not None and text_of(link.parent) == "(source)":
             remove(link.parent)
         elif "href" in link.attrs:
-            del link.attrs["href"]
+            _unlink(link, whole)
     for part in node.css(".where,.decorator,.mlabel,tr,td"):
         set_apart(part)
     for flag in node.css(".signature-attributes"):
@@ -86,6 +103,14 @@ def _set_as_code(node: Node) -> None:
     wrap_children(node, "code")
     for anchor in anchors:
         prepend(node, anchor)
+
+
+def _unlink(link: Node, signature: str) -> None:
+    """A link to a type may bear that type's name, which must not become this entry's anchor."""
+    is_reference = not attribute(link, "href").startswith("#") and text_of(link) != signature
+    for name in ("href", "id", "name") if is_reference else ("href",):
+        if name in link.attrs:
+            del link.attrs[name]
 
 
 def _promote_terms(root: Node, entries: str) -> None:

@@ -11,6 +11,7 @@ _MONOSPACED = (
     ":is(span,div):is(.font-mono,.monospace,.text-mono,.font-monospace),"
     "span:is(.code,.inline-code,.literal,.tt,.mw-geshi,[style*=monospace]):not(code *)"
 )
+_HIGHLIGHTED = ".code,.inline-code,.literal,.tt,.mw-geshi"
 _MAX_CODE = 200
 
 
@@ -20,6 +21,8 @@ def rewrite(root: Node) -> None:
             if not holds(node, f"{tag},pre,li,tr,td"):
                 wrap_children(node, tag)
     for node in root.css(_MONOSPACED):
-        has_parts = holds(node, f"pre,code,p,a,table,{HEADINGS}") or len(node.css("div")) > 1
-        if not has_parts and len(node.text()) <= _MAX_CODE:
+        has_parts = holds(node, f"pre,code,p,table,{HEADINGS}") or len(node.css("div")) > 1
+        # A theme may set a row of links in this font, but a highlighter links the names in code.
+        is_row_of_links = holds(node, "a") and not holds(node, _HIGHLIGHTED)
+        if not (has_parts or is_row_of_links) and len(node.text()) <= _MAX_CODE:
             wrap_children(node, "code")

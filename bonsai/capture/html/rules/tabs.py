@@ -40,7 +40,8 @@ def label(root: Node, classes: Classes) -> set[int]:
     named: set[int] = set()
     for strip in strips.values():
         tabs = _tabs(strip, panels)
-        pairs = _linked(tabs, by_id) or _in_order(strip, tabs, panels)
+        pairs = _linked(tabs, by_id) or _around(strip, tabs, panels)
+        pairs = pairs or _in_order(strip, tabs, panels)
         for tab, panel in pairs:
             if panel.mem_id not in named:
                 _name(panel, text_of(tab) or attribute(tab, "aria-label"))
@@ -88,6 +89,12 @@ def _linked(tabs: list[Node], by_id: dict[str | None, Node]) -> list[tuple[Node,
 
     pairs = [(tab, panel) for tab in tabs if (panel := target(tab)) is not None]
     return pairs if len({panel.mem_id for _, panel in pairs}) == len(pairs) else []
+
+
+def _around(strip: Node, tabs: list[Node], panels: dict[int, Node]) -> list[tuple[Node, Node]]:
+    """A strip of one tab inside a panel is that panel's title."""
+    panel = panels.get(strip.parent.mem_id) if strip.parent else None
+    return [(tabs[0], panel)] if panel and len(tabs) == 1 else []
 
 
 def _in_order(strip: Node, tabs: list[Node], panels: dict[int, Node]) -> list[tuple[Node, Node]]:

@@ -17,6 +17,7 @@ from bonsai.capture.html.rules.chrome import (
     page_actions,
     pagers,
     surroundings,
+    teasers,
     version_menus,
 )
 
@@ -32,6 +33,7 @@ def drop(root: Node, classes: Classes, links: LinkResolver, title: str) -> None:
         *page_actions.find(root),
         *by_position.find(root),
         *surroundings.find(root, title),
+        *teasers.find(classes),
         *version_menus.find(root),
         *by_wording.find(root),
     ]

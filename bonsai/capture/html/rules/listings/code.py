@@ -21,13 +21,15 @@ from bonsai.capture.html.patterns import Pattern
 from bonsai.capture.html.rules.listings import (
     code_annotations,
     code_text,
+    declarations,
     flattening,
     gutters,
+    typeset,
 )
 
 _ALWAYS = (
     ".cm-content,.CodeMirror-code,.view-lines,.ace_text-layer,div.fragment:has(>.line),xmp,listing,"
-    "table.RktBlk,div.mermaid:not(:has(*)),div.pre:not(:has(pre,p))"
+    "div.mermaid:not(:has(*)),div.pre:not(:has(pre,p))"
 )
 _EDITOR_PARTS = ".CodeMirror-measure,.CodeMirror-cursors,.crayon-plain-wrap"
 _LINE_HOLDERS = (
@@ -39,7 +41,8 @@ _STYLED = (
 )
 _NAMED = (
     ":is(div,p):is(.code,.codeblock,.code-block,.highlight:has(span[class]),.programlisting,.sourceCode,"
-    ".literallayout,.verbatim),code:has(br,div),code[class*=language-],code.hljs,"
+    ".literallayout,.verbatim,.tree:not(:has(div,a))),"
+    "code:has(br,div),code[class*=language-],code.hljs,"
     ":is(div,body,section,article,main,figure,li,dd)>code,textarea[readonly],textarea.code"
 )
 _CODE_CLASS = words(r"\w*code\w* highlight\w* hljs shiki source font-mono language container")
@@ -52,6 +55,8 @@ def rewrite(root: Node) -> None:
     for node in root.css(_EDITOR_PARTS):
         remove(node)
     code_annotations.take_out(root)
+    declarations.add_titles(root)
+    typeset.rewrite(root)
     for table in root.css("table:has(td+td)"):
         gutters.unwrap_table(table)
     for node in root.css(_ALWAYS):

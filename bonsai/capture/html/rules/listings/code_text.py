@@ -10,7 +10,7 @@ _EXTRAS = (
     "button,svg,.lineno,.linenos,.ln,.lnt,.line-number,.linenumber,.line-num,.line-numbers-rows,"
     ".react-syntax-highlighter-line-number,.hljs-ln-numbers,.gutter,.CodeMirror-gutter-wrapper,"
     "[class*=ineNumber]:empty,.boring,.sr-only,.copy-button,.copybutton,"
-    "a[data-nosnippet],.viewcode-back,.dropdown-menu,"
+    "a[data-nosnippet],.viewcode-back,.dropdown-menu,.pragmadots,"
     "[hidden],[style*='display:none'],[style*='display: none'],"
     "[aria-hidden=true],[style*=user-select],.select-none"
 )
