@@ -128,6 +128,7 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
     limits = [len(source.text)]
     waiting: list[str] = []  # Anchors that stood alone, and so name the next block.
     at_block_start = False
+    bare_level = 0  # Of the last heading, while nothing stands under it.
     replay: Event | None = None
     while event := replay or next(events, None):
         replay = None
@@ -150,9 +151,13 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
         elif kind == "Html" and (declared := anchors.in_tag(detail.strip())):
             waiting.append(declared)
         elif kind == "Html" and (ended := anchors.in_end_mark(detail.strip())):
-            yield _EndMark(ended, source.line_start(span))
+            # The text after a signature with none of its own is what explains it.
+            if ended != bare_level:
+                yield _EndMark(ended, source.line_start(span))
         elif kind in ("CodeBlock", "Table"):
             waiting = []
+        if kind in _BLOCKS:
+            bare_level = level if kind == "Heading" else 0
         at_block_start = kind in ("Paragraph", "Item")
 
 

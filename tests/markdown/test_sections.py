@@ -85,6 +85,12 @@ def test_an_endless_heading_is_not_repeated_in_every_path():
     assert (len(inner.path[0]), inner.path[0][-5:]) == (2000, "word…")
 
 
+def test_a_signature_with_no_text_of_its_own_keeps_the_text_after_it():
+    text = "## A\n\n### `f(x)`\n\n<!-- end h3 -->\n\nOn f.\n\n### `g(x)`\n\nOn g."
+    _, f, _ = sections(text)
+    assert text[f.start : f.end].endswith("On f.\n\n")
+
+
 def test_an_end_mark_ends_the_sections_of_its_level_and_deeper():
     text = "## A\n\n### B\n\nb\n\n#### C\n\nc\n\n<!-- end h3 -->\n\nmore of a\n\n### D\n\nd"
     a, b, c, d = sections(text)
