@@ -1,6 +1,10 @@
-"""A font icon that is all that a table cell says becomes an <svg>, which is read by its name."""
+"""A font icon that is all that a table cell or a label says is read by its name."""
+
+import re
 
 from bonsai.capture.html.dom import Node, attribute, create, replace
+
+_GLYPHS = r"[\s/]*[\ue000-\uf8ff][\s/\ue000-\uf8ff]*"
 
 
 def rewrite(root: Node) -> None:
@@ -10,3 +14,6 @@ def rewrite(root: Node) -> None:
             label = attribute(icon, "aria-label") or attribute(icon, "title")
             names = {"class": attribute(icon, "class"), "aria-label": label}
             replace(icon, create(icon, "svg", **names))
+    for named in root.css("label[title]"):
+        if re.fullmatch(_GLYPHS, named.text()):
+            named.replace_with(f" {attribute(named, 'title')} ")
