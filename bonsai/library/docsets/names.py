@@ -11,6 +11,19 @@ LONGEST = 214
 """npm's limit on a name, which is the highest of any registry."""
 LOCAL, LATEST = "local", "latest"
 """The version of a folder, and of a site or repository, that was added without one."""
+_SAME_PRODUCT = (
+    ("postgres", "postgresql"),
+    ("node", "nodejs"),
+    ("next", "nextjs"),
+    ("go", "golang"),
+    ("torch", "pytorch"),
+    ("sklearn", "scikit-learn"),
+    ("tailwind", "tailwindcss"),
+    ("kubernetes", "kubectl"),
+    ("jinja", "jinja2"),
+    ("drizzle", "drizzle-orm"),
+    ("sqlite", "sqlite3"),
+)
 
 
 def split(label: str) -> tuple[str, str | None]:
@@ -41,6 +54,11 @@ def check(name: str, version: str) -> None:
 def key(name: str) -> str:
     """The same for spellings that registries treat as one, such as `PyYAML` and `pyyaml`."""
     return name.casefold().replace("_", "-").replace(".", "-")
+
+
+def of_product(key: str) -> tuple[str, ...]:
+    """Every usual name of the product that has this one."""
+    return next((group for group in _SAME_PRODUCT if key in group), (key,))
 
 
 def is_numbered(version: str) -> bool:

@@ -69,6 +69,24 @@ def test_it_honours_gitignore_and_reads_nothing_outside(user, write):
     assert paths(user, "quartz") == ["x@1/sub/draft.md"]
 
 
+def test_a_built_sphinx_site_has_each_page_once(user, write):
+    files = {"a.html": "<h1>A</h1><p>About zinc.</p>", "_sources/a.rst.txt": "A\n=\n\nAbout zinc."}
+    folder = write(user.project / "html", files)
+    assert user.json("add", folder, "--lib", "metals").data["pages"] == 1
+    assert paths(user, "zinc") == ["metals@local/a.html"]
+    user.run("add", folder / "_sources", "--lib", "metals")
+    assert paths(user, "zinc") == ["metals@local/a.rst.txt"]
+
+
+def test_a_manual_answers_to_its_products_other_name(user, write):
+    for name, text in (("postgresql", "COPY loads a file."), ("kettle", "Load a CSV file.")):
+        user.run("add", write(user.project / name, {"a.md": text}), "--lib", f"{name}@1")
+    answer = user.json("query", "postgres load a CSV file").data
+    assert [each["url"] for each in answer["passages"]] == ["postgresql@1/a.md"]
+    assert "not about" not in answer["content"]
+    assert "COPY" in user.run("query", "load", "--lib", "postgres").out
+
+
 def test_a_folder_that_is_itself_ignored_can_be_added(user, write):
     write(user.project, {".gitignore": "node_modules", "node_modules/@a/b/docs/x.md": PAGE})
     added = user.json("add", "node_modules/@a/b/docs").data

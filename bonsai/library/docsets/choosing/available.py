@@ -84,7 +84,11 @@ class Available:
 
     @cached_property
     def _added_aliases(self) -> dict[str, str]:
-        return {names.key(alias): names.key(d.name) for d in self.added for alias in d.aliases}
+        """A product's other name is one for its manual, but may be another package's."""
+        manuals = {names.key(d.name) for d in (*self.saved, *self.added) if d.kind != "package"}
+        return {other: key for key in manuals for other in names.of_product(key)} | {
+            names.key(alias): names.key(d.name) for d in self.added for alias in d.aliases
+        }
 
     @cached_property
     def _used(self) -> dict[str, list[Docset]]:

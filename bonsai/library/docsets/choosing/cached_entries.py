@@ -80,7 +80,10 @@ def _sort(
     ours = set[int]().union(*(site_rows(db, available, d) for d in sites if d in wanted))
     others = set[int]().union(*(site_rows(db, available, d) for d in sites if d not in wanted))
     aliases = [alias for docset in wanted for alias in docset.aliases if len(alias) > 2]
-    spellings = {key, *map(names.key, aliases if len(aliases) <= _MOST_ALIASES else [])}
+    spellings = {
+        *names.of_product(key),
+        *map(names.key, aliases if len(aliases) <= _MOST_ALIASES else []),
+    }
     about = [entry for name in spellings for entry in _about(db, name, strict=strict)]
     stated = {entry.id: _versions_stated(entry, key) for entry in about}
     versions = [docset.version for docset in wanted if names.is_numbered(docset.version)]

@@ -89,9 +89,11 @@ class Folder:
                 continue
             if any(entry.name == ".gitignore" for entry in entries):
                 rules = [*rules, (folder, "", self._ignored(folder + ".gitignore"))]
+            has_html = any(entry.name.endswith(".html") for entry in entries)
             for entry in entries:
                 path = folder + entry.name
-                if is_passed_over(entry.name):
+                # Sphinx puts a copy of each page's markup beside the site that it builds.
+                if is_passed_over(entry.name) or (has_html and entry.name == "_sources"):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     if not _is_ignored(f"{path}/", rules):

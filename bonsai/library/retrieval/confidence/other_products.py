@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bonsai.library.docsets import names
 from bonsai.library.retrieval.questions.product_names import (
-    ALIASES,
     ALSO_WORDS,
     ECOSYSTEM_OF,
     LANGUAGES,
@@ -58,7 +58,7 @@ def named_products(
             is_certain = False
         else:
             continue
-        others = next((group for group in ALIASES if name in group), (name,))
+        others = names.of_product(name)
         found[name] = Product(name, tuple(f" {_term(other)} " for other in others), is_certain)
     return list(found.values())
 

@@ -49,20 +49,6 @@ ALSO_WORDS = frozenset(
 )
 """These are names only at the start of some keywords, with a capital, or after "in" or "with"."""
 
-ALIASES = (
-    ("postgres", "postgresql"),
-    ("node", "nodejs"),
-    ("next", "nextjs"),
-    ("go", "golang"),
-    ("torch", "pytorch"),
-    ("sklearn", "scikit-learn"),
-    ("tailwind", "tailwindcss"),
-    ("kubernetes", "kubectl"),
-    ("jinja", "jinja2"),
-    ("drizzle", "drizzle-orm"),
-    ("sqlite", "sqlite3"),
-)
-
 
 def as_name(word: str) -> str:
     return word.strip("?,.!:;\"'`()").lower().removesuffix("'s").removesuffix(".js")
