@@ -58,6 +58,7 @@ _HOMES = {
     "Pruned": "library.maintenance.prune",
     "QuoteCheck": "library.retrieval.verify_quote",
     "Ranker": "library.retrieval.meaning.rankers",
+    "RankerText": "store.index.ranker_text",
     "Reading": "library.reading.selection",
     "Refreshed": "library.fetching.refresh",
     "Removed": "library.docsets.operations.prune",
@@ -66,6 +67,7 @@ _HOMES = {
     "Saved": "store.writer",
     "Selection": "library.reading.selection",
     "Shown": "library.reading.show",
+    "Similarity": "library.retrieval.meaning.rankers",
     "Symbol": "library.docsets.ecosystem",
     "Synced": "library.docsets.operations.sync",
     "Variables": "config.variables",
@@ -134,13 +136,14 @@ if TYPE_CHECKING:
     from bonsai.library.reading.selection import Reading, Selection
     from bonsai.library.reading.show import Shown
     from bonsai.library.retrieval.meaning.prepare import Prepared
-    from bonsai.library.retrieval.meaning.rankers import Ranker, WeightedWords
+    from bonsai.library.retrieval.meaning.rankers import Ranker, Similarity, WeightedWords
     from bonsai.library.retrieval.query import Answered, CitedPassage
     from bonsai.library.retrieval.search import Match, Matches
     from bonsai.library.retrieval.verify_quote import QuoteCheck
     from bonsai.store.entry import Entry
     from bonsai.store.index.catalog import Listed
     from bonsai.store.index.entries_table import Filters
+    from bonsai.store.index.ranker_text import RankerText
     from bonsai.store.writer import Saved
 else:
 
@@ -196,6 +199,7 @@ __all__ = [
     "Pruned",
     "QuoteCheck",
     "Ranker",
+    "RankerText",
     "Reading",
     "Refreshed",
     "Removed",
@@ -206,6 +210,7 @@ __all__ = [
     "Saved",
     "Selection",
     "Shown",
+    "Similarity",
     "Step",
     "Symbol",
     "Synced",

@@ -18,8 +18,9 @@ NAMES = """
     Dependencies Diff DocFile Docset Ecosystem Entry ErrorCode FetchError Fetched FetchedText
     Filters Finding Inspection Inventory Labels Libraries Library LibrarySource Listed Listing
     Lookup Match Matches Missing Network OutdatedNote Overview Package Page Plan Prepared Pruned
-    QuoteCheck Ranker Reading Refreshed Removed Reporter Request Response Result Saved Selection
-    Shown Step Symbol Synced Variables VersionDiff WeightedWords ask citation command data_folder
+    QuoteCheck Ranker RankerText Reading Refreshed Removed Reporter Request Response Result Saved
+    Selection Shown Similarity Step Symbol Synced Variables VersionDiff WeightedWords ask citation
+    command data_folder
     drop_unset_variables dry_run_option enter_project in_docs_folder is_for_users is_library_page
     post_title rewrite run scratch to_markdown variables_read without_translations write_file
 """

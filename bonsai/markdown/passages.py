@@ -7,7 +7,8 @@ from bonsai.markdown.links import cross_references, resolve
 from bonsai.markdown.markup import Edit, apply, markup
 from bonsai.markdown.records import Passage, Piece, join, mentions_label
 from bonsai.markdown.sections import ENTRY_LEVEL, Section, sections
-from bonsai.markdown.split import pieces, units
+from bonsai.markdown.split import breaks, pieces
+from bonsai.markdown.units import units
 
 SIZE = 550
 _LONGEST_PIECE = 900
@@ -68,8 +69,11 @@ def passages(
         }
         for run in runs:
             opens = run is runs[0] and (not section or section.start == start)
-            referred = tuple(each for each in targets.items() if mentions_label(run.text, each[0]))
-            yield Passage(anchor, path, run, opens, run is runs[-1], referred)
+            piece = join(run)
+            referred = tuple(
+                each for each in targets.items() if mentions_label(piece.text, each[0])
+            )
+            yield Passage(anchor, path, piece, opens, run is runs[-1], referred, breaks(run))
 
 
 def _is_callout(section: Section, text: str) -> bool:
@@ -82,16 +86,17 @@ def _clipped(title: str) -> str:
     return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE] + "…"
 
 
-def _runs(found: list[Piece]) -> list[Piece]:
-    """Join pieces into runs of about even size."""
+def _runs(found: list[Piece]) -> list[list[Piece]]:
+    """Group pieces into runs of about even size."""
     total = sum(len(piece.text) for piece in found)
     goal = total / max(round(total / SIZE), 1)
     runs: list[list[Piece]] = []
     size = 0
     for unit in units(found, _LONGEST_UNIT):
-        if not runs or (size + len(unit.text) / 2 > goal and size > SIZE / 4):
+        added = sum(len(piece.text) for piece in unit)
+        if not runs or (size + added / 2 > goal and size > SIZE / 4):
             runs.append([])
             size = 0
-        runs[-1].append(unit)
-        size += len(unit.text)
-    return [join(run) for run in runs]
+        runs[-1] += unit
+        size += added
+    return runs

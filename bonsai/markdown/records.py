@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 CUT = "[…]"
-_LONGEST_LEAD_IN = 130
 _FENCE = re.compile(r"[-+*>.)\d \t]*+(`{3,}+(?!.*`)|~{3,})")
-_CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*|> [> ]*#+ .+")
-_ITEM = re.compile(r"[-+*] |\d+[.)] ")
 
 
 class Piece(NamedTuple):
@@ -31,7 +29,7 @@ class Piece(NamedTuple):
 
     @property
     def has_code(self) -> bool:
-        return any(fence in text for fence in ("```", "~~~") for text in (self.text, self.opener))
+        return any(mark in text for mark in ("```", "~~~") for text in (self.text, self.opener))
 
 
 class Passage(NamedTuple):
@@ -46,6 +44,14 @@ class Passage(NamedTuple):
     closes: bool
     references: tuple[tuple[str, str], ...] = ()
     """The label and target of each link to which it sends the reader for more."""
+    breaks: tuple[int, ...] = ()
+    """Where in its text each block starts, apart from the first."""
+
+    @property
+    def blocks(self) -> list[str]:
+        """Its paragraphs, list items, table rows and code blocks, which add up to its text."""
+        text = self.piece.text
+        return [text[start:end] for start, end in pairwise((0, *self.breaks, None))]
 
 
 def split_signature(title: str) -> tuple[str, str]:
@@ -58,14 +64,14 @@ def split_code(piece: Piece) -> tuple[str, str]:
     """The text outside fenced code blocks, and the text inside them."""
     prose: list[str] = []
     code: list[str] = []
-    fence = _fence(piece.opener)
+    open_fence = fence(piece.opener)
     for line in piece.text.split("\n"):
-        mark = _fence(line)
-        (code if fence or mark else prose).append(line)
-        if not fence:
-            fence = mark
-        elif mark.startswith(fence) and line.strip(" \t\r>") == mark:
-            fence = ""
+        mark = fence(line)
+        (code if open_fence or mark else prose).append(line)
+        if not open_fence:
+            open_fence = mark
+        elif mark.startswith(open_fence) and line.strip(" \t\r>") == mark:
+            open_fence = ""
     return "\n".join(prose), "\n".join(code)
 
 
@@ -77,34 +83,13 @@ def without_blank_end(text: str) -> str:
     return (text if last_line_end < 0 else text[:last_line_end]).rstrip()
 
 
-def leads_into(piece: Piece, following: Piece) -> bool:
-    """Whether the two belong together: a sentence and its example, or the halves of a sentence."""
-    before, after = without_blank_end(piece.text).lstrip(), following.text.lstrip()
-    if following.opener or not before or before.endswith("|"):
-        return False
-    if _fence(before.rpartition("\n")[2]):
-        return after[:1].islower()
-    if _fence(after.partition("\n")[0]) or before.endswith((":", ",", "：")):
-        return True
-    if _CALLOUT_TITLE.fullmatch(before):
-        return True
-    is_unfinished = before[-1].islower() and not _ITEM.match(before)
-    return is_unfinished and (after[:1].islower() or bool(_ITEM.match(after)))
-
-
-def is_lead_in(paragraph: str) -> bool:
-    """Whether it is one short line that only announces what follows it."""
-    if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:
-        return False
-    return paragraph.endswith((":", "：")) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
-
-
 def mentions_label(text: str, label: str) -> bool:
     """Whether `text`, which has lost its link targets, holds the label of a link."""
     return label in " ".join(text.replace("`", "").split())
 
 
-def _fence(line: str) -> str:
+def fence(line: str) -> str:
+    """The backticks or tildes with which a line opens or closes a code block, if it does."""
     found = _FENCE.match(line)
     return found[1] if found else ""
 

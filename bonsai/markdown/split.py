@@ -1,11 +1,11 @@
 """The places where Markdown may be cut, so that what is shown stays well formed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bonsai.markdown.parser import ParsedText
-from bonsai.markdown.records import Piece, join, leads_into
+from bonsai.markdown.records import Piece
 
 _PROSE = {"Paragraph", "Heading", "Item", "HtmlBlock", "FootnoteDefinition", "Rule"}
 _FENCE_LINE = re.compile(r"([^`~\n]*)(`{3,}|~{3,}).*\n?")
@@ -32,17 +32,23 @@ def pieces(text: str, longest: int, longest_whole: int, offset: int = 0) -> Iter
             yield from _split(text[start:end], kinds[start], longest, max(offset - start, 0))
 
 
-def units(found: Iterable[Piece], longest: int) -> list[Piece]:
-    """The pieces, each joined to what it leads into while that makes no more than `longest`."""
-    joined: list[Piece] = []
-    last = Piece("")
-    for piece in found:
-        if leads_into(last, piece) and len(joined[-1].text) + len(piece.text) <= longest:
-            joined[-1] = join([joined[-1], piece])
-        else:
-            joined.append(piece)
-        last = piece
-    return joined
+def breaks(run: Sequence[Piece]) -> tuple[int, ...]:
+    """Where in the joined text a paragraph, item, code block or table row starts.
+
+    What is nested or quoted means little alone, so it stays with what is before it. So do a
+    table's first row and the rest of a block that was cut.
+    """
+    found, start = [], 0
+    for before, piece in pairwise([Piece(""), *run]):
+        is_own_line = before.text.endswith("\n") and not before.closer
+        is_nested = piece.text[:1].isspace() or before.text[:1] == piece.text[:1] == ">"
+        if is_own_line and not is_nested:
+            found.append(start)
+        if (piece.opener or piece.text).startswith("|"):
+            rows = [start + row.end() for row in re.finditer(r"\n(?=\|)", piece.text)]
+            found += rows if piece.opener else rows[2:]
+        start += len(piece.text)
+    return tuple(found)
 
 
 def _split(block: str, kind: str, longest: int, start: int) -> Iterator[Piece]:
@@ -70,10 +76,13 @@ def _frame(block: str, kind: str) -> tuple[str, str]:
 
 
 def _cut(block: str, start: int, limit: int, by_line: bool) -> int:
-    """The best place to stop by `limit`: after a sentence, or else a line, or else a word."""
-    if not by_line:
-        floor = start + (limit - start) // 5
-        end = max(block.rfind(stop, floor, limit) + len(stop) for stop in (".\n", ". ", "。"))
-        if end > floor + 1:
-            return end
+    """The best place to stop by `limit`: after a sentence, or else a line, or else a word.
+
+    In code, a blank line takes the place of a sentence's end.
+    """
+    floor = start + (limit - start) // (2 if by_line else 5)
+    stops = ("\n\n",) if by_line else (".\n", ". ", "。")
+    end = max(block.rfind(stop, floor, limit) + len(stop) for stop in stops)
+    if end > floor + 1:
+        return end
     return block.rfind("\n", start, limit) + 1 or block.rfind(" ", start, limit) + 1 or limit

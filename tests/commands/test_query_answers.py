@@ -186,6 +186,14 @@ def test_a_cut_answer_names_the_sections_that_come_next(user):
     assert named == [f"Step {n}" for n in range(9) if f"step-{n}" not in shown]
 
 
+def test_a_further_section_with_a_common_heading_is_named_with_its_page(user):
+    for n in range(4):
+        user.note(f"{URL}{n}", f"# Tool{n}\n\n## Notes\n\n{n}: Check the damper. {FILLER}")
+    first = ask(user, "damper", "--budget", 340)["content"]
+    named = first.partition("[Further sections: ")[2].partition("]")[0].split("; ")
+    assert sorted(named) == [f"Tool{n} > Notes" for n in range(4) if f"## Tool{n}" not in first]
+
+
 def test_a_symbol_that_the_package_exports_comes_before_an_inner_one(user):
     entries = (
         f"## kiln.{name}\n\nOpens the damper a little.{' Slowly.' * n}\n\n"
@@ -247,6 +255,31 @@ def test_a_table_of_contents_is_no_filler_and_a_note_is_cited_by_its_section(use
     assert "sticks when it is cold" in data["content"]
 
 
+def test_an_everyday_word_is_not_reported_as_absent(user):
+    user.note(URL, "# Firing\n\nThe damper controls the draught.")
+    text = ask(user, "keep the damper open until the draught roars")["content"]
+    assert "[Not mentioned: open, roars]" in text
+
+
 def test_a_question_of_nothing_but_grammar_has_no_strong_answer(user):
     user.note(URL, "# Firing\n\n## How do I do it?\n\nYou do it as I do it, with care.")
     assert ask(user, "how do I do it")["match"] == "weak"
+
+
+def test_a_signature_with_no_heading_stays_with_its_explanation_and_example(user):
+    entries = (
+        f"`step_{n}` ( `x` ) → `y`\n\nTakes step {n}. {FILLER[:186]}\n\n`step_{n}(5)` → `6`\n\n"
+        for n in range(12)
+    )
+    user.note(URL, f"# Functions\n\n{''.join(entries)}")
+    for n in range(0, 12, 3):
+        text = ask(user, f"step_{n}", "--budget", 400)["content"]
+        assert f"`step_{n}` ( `x` ) → `y`\n\nTakes step {n}." in text
+        assert f"`step_{n}(5)` → `6`" in text
+
+
+def test_a_library_answers_a_question_that_names_another_product_in_passing(user, tmp_path):
+    (tmp_path / "log.md").write_text("# Log\n\nEach firing is written to a log in the store.")
+    user.run("add", tmp_path, "--lib", "kiln@1")
+    data = ask(user, "write the firing log to redis", "--lib", "kiln")
+    assert (data["match"], "Each firing" in data["content"]) == ("weak", True)

@@ -29,6 +29,20 @@ def test_passages_are_verbatim_and_lose_no_code(text):
     assert "".join(found).count("handlers[name](req);") == text.count("handlers[name](req);")
 
 
+@given(documents)
+def test_a_passages_blocks_add_up_to_it_and_none_splits_code(text):
+    for passage in passages(text, sections(text), markup(text)):
+        assert "".join(passage.blocks) == passage.piece.text
+        assert all(passage.blocks)
+        assert all(block.count("```") % 2 == 0 for block in passage.blocks[1:-1])
+
+
+def test_blocks_are_paragraphs_items_and_rows_with_what_is_nested_in_them():
+    blocks = ["Intro.\n\n", "- One\n  - Inner\n", "- Two\n\n", "| A |\n|---|\n| 1 |\n", "| 2 |"]
+    text = "".join(blocks)
+    assert [each.blocks for each in passages(text, sections(text), markup(text))] == [blocks]
+
+
 def test_spellings_of_an_identifier_share_their_terms():
     assert (
         terms("maxRetries")

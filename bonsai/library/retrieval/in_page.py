@@ -13,6 +13,7 @@ from bonsai.library.retrieval.questions.question import Question, parse_question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.cutoff import Kept, cut_off
+from bonsai.library.retrieval.stages.excerpts import whole
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
 from bonsai.library.retrieval.stages.ranking import rank
 from bonsai.library.retrieval.stages.render import MOST_POINTERS, Style
@@ -45,7 +46,7 @@ def ask_page(
     )
     if question.is_prompt and not question.terms and hits:
         # "Summarize this page" asks for all of it.
-        in_order = sorted(hits, key=lambda hit: hit.candidate.number)
+        in_order = sorted(map(whole, hits), key=lambda part: part.candidate.number)
         return pack(Kept(in_order, []), options).reading._replace(match="strong")
     confidence = judge(question, hits, corpus, chosen=True)
     options = options._replace(

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bonsai.markdown.records import Passage, split_code, split_signature
+from bonsai.markdown.units import is_menu
 from bonsai.store.entry import Entry
 from bonsai.store.index.page_kinds import REFERENCE, PageKind, page_kind, section_kind
 from bonsai.text.terms import is_dotted, terms
@@ -16,12 +17,15 @@ HEADING_WEIGHT, CODE_WEIGHT = 3, 0.25
 
 _LENGTH_EFFECT = 0.75
 """BM25's `b`."""
-_LONGEST_TITLE = 200
+LONGEST_TITLE = 200
 _SHORT_LEAD_IN = 200
 _EXPLAINED = 60
 """Characters of terms in a sentence."""
 _VERSION_REMARK = r"(?m)^[> *_]{0,6}(?:Changed|New|Added) in (?:version |v|[A-Z]\w+ )?\d.*(?:\n.+)*"
-_DEFINED_NAME = r"(?m)^ {0,8}[-*|] \*{0,2}`([^`\n]{1,40})`"
+_DEFINED_NAME = r"(?m)^(?: {0,8}[-*|] |(?=[^\n]*+(?<![.:])\n\n[A-Z]))\*{0,2}`([^`\n(]{1,40})[`(]"
+_COMMENT = r"(?m)(?:(?<!\S)(?://+|#|--|/\*+)|^ +\*) ((?=.{0,60}[A-Za-z,] [a-z]+ [a-z]{2}).+)"
+"""A comment in a code block, if it has three words in a row. Others show output or more code."""
+_SENTENCE_END = r"(?<=[.!?])\s|\n(?= *+[-*|\n])"
 _DOCSET_ADDRESS = re.compile(r"(@?[^@:]+)@[^/]*/(.*)")
 _FORGES = ("github.com", "gitlab.com", "raw.githubusercontent.com")
 _NO_PRODUCT = """
@@ -39,8 +43,9 @@ class Fields(NamedTuple):
     product: str
     """What the site or docset documents."""
     body: str
+    """It has a line for each sentence."""
     code: str
-    """From its code blocks, which `body` leaves out."""
+    """From its code blocks. Of those, `body` has only the comments."""
 
 
 class IndexedPassage(NamedTuple):
@@ -59,7 +64,7 @@ class IndexedPassage(NamedTuple):
 def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPassage]:
     products, path = split_address(entry.meta.url or "")
     address = re.sub(r"/|\.\w+$", " ", path)
-    title = entry.title[:_LONGEST_TITLE]
+    title = entry.title[:LONGEST_TITLE]
     page = terms(f"{title} {entry.meta.topic or ''} {address}"[:500])
     product = terms(" ".join(products))
     kind = page_kind(path, title)
@@ -69,6 +74,9 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
         *above, (heading, parameters) = map(split_signature, passage.path or [title])
         context = page + terms(" ".join(name for name, _ in above))
         named = terms(heading) + _qualified(passage.anchor, heading)
+        if above and heading.startswith("."):
+            # Under the title `Reply`, the heading `.send()` is the entry for `Reply.send`.
+            named += _qualified(above[0][0] + heading, heading[1:])
         own_kind = section_kind(kind, passage.path)
         if own_kind == "api":
             named, context = symbol_terms(heading), context + terms(heading.rpartition(".")[0])
@@ -76,12 +84,21 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
             named, context = "", context + named  # Such a heading is not the entry for its name.
         # As part of the heading, a parameter would match every passage of its function.
         prose, code = split_code(passage.piece)
-        # The name that starts an item or a table row is what that explains, much like a heading.
-        defined = " ".join(re.findall(_DEFINED_NAME, prose))
-        body = terms(f"{parameters * passage.opens} {prose} {defined} {defined}")
+        defined = " ".join(defined_names(prose))
+        # Some manuals explain their options in nothing but the comments of a sample file.
+        parts = re.split(_COMMENT, code)
+        code, comments = " ".join(parts[::2]), "\n".join(parts[1::2])
+        texts = parameters * passage.opens, prose, comments, *[defined] * 2
+        sentences = (each for text in texts for each in re.split(_SENTENCE_END, text))
+        body = " \n".join(filter(None, map(terms, sentences)))
         fields = Fields(*(f"{f} " for f in (named, context, product, body, terms(code))))
         size = sizes[passage.anchor]
         yield IndexedPassage(number, passage, fields, size, len(found), own_kind, _history(passage))
+
+
+def defined_names(text: str) -> list[str]:
+    """A name that starts an item, a table row or a signature line is much like a heading."""
+    return re.findall(_DEFINED_NAME, text)
 
 
 def _qualified(anchor: str, heading: str) -> str:
@@ -105,16 +122,6 @@ def _history(passage: Passage) -> float:
     return round(sum(map(len, re.findall(_VERSION_REMARK, text))) / max(len(text), 1), 1)
 
 
-def ranker_text(address: str | None, title: str, passage: Passage) -> str:
-    """A passage as a ranker reads it. It names no version, so that the next one can reuse work."""
-    products, _ = split_address(address or "")
-    title = title[:_LONGEST_TITLE]
-    headings = [split_signature(heading)[0] for heading in passage.path if heading != title]
-    return (
-        f"{''.join(products[-1:])}: {' > '.join([title, *headings])}.\n{passage.piece.text.strip()}"
-    )
-
-
 def stub(kind: PageKind, passage: Passage, fields: Fields) -> float:
     """From 1 if it only names a thing or announces what follows, to 0 if it explains something.
 
@@ -122,7 +129,8 @@ def stub(kind: PageKind, passage: Passage, fields: Fields) -> float:
     """
     if kind != "api":
         text = passage.piece.text
-        return 0.7 * (len(text) < _SHORT_LEAD_IN and text.rstrip().endswith(":"))
+        leads_on = len(text) < _SHORT_LEAD_IN and text.rstrip().endswith(":")
+        return 0.7 * (leads_on or (passage.opens and is_menu(text)))
     if "._" in "".join(passage.path[-1:]).replace(".__", ""):
         return 1
     return max(1 - len(fields.body) / _EXPLAINED, 0)

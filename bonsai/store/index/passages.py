@@ -22,10 +22,10 @@ from bonsai.store.index.passage_fields import (
     Fields,
     IndexedPassage,
     dilution,
-    ranker_text,
     stub,
     with_fields,
 )
+from bonsai.store.index.ranker_text import ranker_text
 from bonsai.store.index.sync import IndexSpec
 
 Condition = tuple[str, list[object]]
@@ -66,8 +66,8 @@ def prepare(entry: Entry) -> PreparedPage:
 
     found = list(with_fields(entry, page_passages(entry.detailed, entry.meta.url or "")))
     tokens = [_tokens(each) for each in found]
-    texts = "\0".join(ranker_text(entry.meta.url, entry.title, each.passage) for each in found)
-    digest = sha256(texts.encode(errors="replace")).digest()[:16]
+    texts = (ranker_text(entry.meta.url, entry.title, each.kind, each.passage) for each in found)
+    digest = sha256(b"\0\0".join(map(bytes, texts))).digest()[:16]
     return PreparedPage([_encode(each) for each in found], tokens, _length(found), digest)
 
 
@@ -103,7 +103,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = IndexSpec("passages", 20, _SCHEMA, _add, _remove, full_text="terms")
+PASSAGES = IndexSpec("passages", 23, _SCHEMA, _add, _remove, full_text="terms")
 """Raise the version with any change to passages, terms or marks: removing a page repeats them."""
 
 
@@ -129,8 +129,8 @@ def _tokens(indexed: IndexedPassage) -> str:
 
 def _encode(indexed: IndexedPassage) -> bytes:
     """Its strings between NULs, which is a tenth smaller than JSON and twice as quick to read."""
-    number, (anchor, path, piece, opens, closes, links), fields, *rest = indexed
-    figures = " ".join(map(str, [number, int(opens), int(closes), *rest]))
+    number, (anchor, path, piece, opens, closes, links, breaks), fields, *rest = indexed
+    figures = " ".join(map(str, [number, int(opens), int(closes), *rest, *breaks]))
     strings = [figures, anchor, "\n".join(path), "\n".join(chain(*links)), *piece, *fields]
     record = "\0".join(string.replace("\0", "\ufffd") for string in strings)
     return compress(record.encode(errors="surrogatepass"))
@@ -142,7 +142,7 @@ def _decode(record: bytes) -> IndexedPassage:
     except (zlib.error, TypeError) as error:
         raise DatabaseError(f"a passage is damaged: {error}") from error
     figures, anchor, path, links = strings[:4]
-    number, opens, closes, in_section, in_page, kind, history = figures.split()
+    number, opens, closes, in_section, in_page, kind, history, *breaks = figures.split()
     lines = links.split("\n")
     passage = Passage(
         anchor,
@@ -151,6 +151,7 @@ def _decode(record: bytes) -> IndexedPassage:
         opens == "1",
         closes == "1",
         tuple(zip(lines[::2], lines[1::2], strict=False)) if links else (),
+        tuple(map(int, breaks)),
     )
     sizes, fields = (int(in_section), int(in_page)), Fields(*strings[7:])
     return IndexedPassage(

@@ -11,7 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from bonsai.plugin import WeightedWords
+from bonsai.plugin import RankerText, WeightedWords
 from bonsai_semantic import model_files
 
 DIMENSIONS = 384
@@ -42,31 +42,46 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
-    def encode(self, text: str) -> Vectors:
-        """A passage's vector. A token counts for less each time that it is repeated."""
-        ids = self._tokens(text[:_MOST_CHARACTERS])[:_MOST_TOKENS]
-        return self._pooled(ids, np.bincount(ids)[ids] ** -0.5)
+    def encode(self, text: RankerText) -> bytes:
+        """A passage's vector, and then the signs of each block's, read under the heading.
+
+        A token counts for less each time that it is repeated.
+        """
+        parts = [self._tokens(each) for each in (text.context, text.heading, *text.blocks)]
+        ids = np.concatenate(parts)[:_MOST_TOKENS]
+        tokens = self._weighted(ids, np.bincount(ids)[ids] ** -0.5)
+        starts = np.cumsum([len(each) for each in parts[:-1]])
+        _, heading, *blocks = (each.sum(axis=0) for each in np.split(tokens[1:-1], starts))
+        signs = np.packbits(np.array(blocks) + heading > 0)
+        return _quantized(tokens.sum(axis=0)).tobytes() + signs.tobytes()
 
     def encode_question(self, words: WeightedWords) -> Vectors:
-        """A question's vector. A word does not count for much more by having many tokens."""
-        tokens = [self._tokens(word[:_MOST_CHARACTERS]) for word, _ in words]
-        sizes = np.array([len(each) for each in tokens])
+        """The vector of a question, and then that of each of its words.
+
+        A word does not count for much more by having many tokens.
+        """
+        parts = [self._tokens(word) for word, _ in words]
+        sizes = np.array([len(each) for each in parts])
+        ids = np.concatenate(parts)[:_MOST_TOKENS]
+        tokens = self._weighted(ids, np.ones(len(ids)))
+        sums = np.array([each.sum(axis=0) for each in np.split(tokens[1:-1], sizes.cumsum()[:-1])])
         weights = np.array([weight for _, weight in words]) / np.sqrt(sizes.clip(1))
-        return self._pooled(
-            np.concatenate(tokens)[:_MOST_TOKENS], weights.repeat(sizes)[:_MOST_TOKENS]
-        )
+        whole = weights @ sums + tokens.sum(axis=0) * _LEAST_SHARE
+        # A word with no tokens, or one past the limit, stands for the whole question.
+        return _quantized(np.array([whole, *(each if each.any() else whole for each in sums)]))
 
     def _tokens(self, text: str) -> TokenIds:
-        plain = _CAMEL_CASE.sub(" ", _MARKS.sub(" ", text)).encode(errors="replace").decode()
+        plain = _CAMEL_CASE.sub(" ", _MARKS.sub(" ", text[:_MOST_CHARACTERS]))
+        plain = plain.encode(errors="replace").decode()
         found = self._tokenizer.encode(
             plain, add_special_tokens=False, padding=None, truncation=None
         )
         return np.array(found.ids, np.int64)
 
-    def _pooled(self, ids: TokenIds, weights: NDArray[np.floating]) -> Vectors:
-        """The weighted mean of the tokens' directions, scaled to a largest component of 127.
+    def _weighted(self, ids: TokenIds, weights: NDArray[np.floating]) -> NDArray[np.floating]:
+        """The direction of each token, and of the two around them, times its weight.
 
-        Punctuation is left out. This finds more answers than the plain mean that the model was
+        Punctuation is left out. Their sum finds more answers than the plain mean that the model was
         trained with. Texts are not batched: the model quantizes a batch as a whole, so a vector
         would depend on its neighbours.
         """
@@ -78,13 +93,19 @@ class Encoder:
         }
         tokens = self._session.run(None, inputs)[0][0]
         shares = np.pad(weights * (ids >= _FIRST_WORD), 1) + _LEAST_SHARE
-        mean = np.einsum("i,ij->j", shares / np.linalg.norm(tokens, axis=1), tokens)
-        vector: Vectors = np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8)
-        return vector
+        found: NDArray[np.floating] = tokens * (shares / np.linalg.norm(tokens, axis=1))[:, None]
+        return found
 
-    def encode_all(self, texts: Sequence[str]) -> list[bytes]:
+    def encode_all(self, texts: Sequence[RankerText]) -> list[bytes]:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-            return [vector.tobytes() for vector in pool.map(self.encode, texts)]
+            return list(pool.map(self.encode, texts))
+
+
+def _quantized(vectors: NDArray[np.floating]) -> Vectors:
+    """Each scaled to a largest component of 127."""
+    largest = np.abs(vectors).max(axis=-1, keepdims=True)
+    found: Vectors = np.rint(vectors * (127 / largest)).astype(np.int8)
+    return found
 
 
 def encoder() -> Encoder:
@@ -103,5 +124,5 @@ def _load(weights: str, tokenizer: str) -> Encoder:
 
 
 @lru_cache(maxsize=8)
-def question_vector(question: WeightedWords) -> Vectors:
+def question_vectors(question: WeightedWords) -> Vectors:
     return encoder().encode_question(question)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bonsai_semantic import model_files
 
 if TYPE_CHECKING:
-    from bonsai.plugin import Network, WeightedWords
+    from bonsai.plugin import Network, RankerText, Similarity, WeightedWords
 
 
 class SemanticRanker:
@@ -31,7 +31,9 @@ class SemanticRanker:
         known = vector_store.known_pages(pages)
         return [page for page in pages if page not in known]
 
-    def prepare(self, page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> None:
+    def prepare(
+        self, page: bytes, passages: Sequence[RankerText], stop: Callable[[], bool]
+    ) -> None:
         from bonsai_semantic import search
 
         search.prepare(page, passages, stop)
@@ -43,7 +45,9 @@ class SemanticRanker:
 
         return search.nearest(question, pages, limit)
 
-    def similarities(self, question: WeightedWords, passages: Sequence[str]) -> list[float | None]:
+    def similarities(
+        self, question: WeightedWords, passages: Sequence[RankerText]
+    ) -> list[Similarity | None]:
         from bonsai_semantic import search
 
         return search.similarities(question, passages, keep=not self._read_only)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from bonsai.plugin import BonsaiError, WeightedWords, ask
+from bonsai.plugin import BonsaiError, RankerText, Similarity, WeightedWords, ask
 from bonsai_semantic import vector_store
-from bonsai_semantic.encoder import encoder, question_vector
-from bonsai_semantic.similarity import SignTable, cosines, signs
+from bonsai_semantic.encoder import encoder, question_vectors
+from bonsai_semantic.similarity import SignTable, block_cosines, cosines, signs
 from bonsai_semantic.vector_store import PageVectors, key_of
 
 EMBEDDED_WHEN_ASKED = 64
@@ -18,7 +18,7 @@ _RESCORED = 200
 _BATCH = 16
 
 
-def prepare(page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> None:
+def prepare(page: bytes, passages: Sequence[RankerText], stop: Callable[[], bool]) -> None:
     keys = [key_of(text) for text in passages]
     known = vector_store.vectors(keys)
     waiting = [text for key, text in zip(keys, passages, strict=True) if key not in known]
@@ -38,18 +38,18 @@ def prepare(page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> N
 
 
 def nearest(question: WeightedWords, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
-    target = question_vector(question)
-    near = _sign_table(tuple(pages), vector_store.stamp()).nearest(target, _RESCORED)
+    targets = question_vectors(question)
+    near = _sign_table(tuple(pages), vector_store.stamp()).nearest(targets[0], _RESCORED)
     known = vector_store.vectors(key for _, _, key in near)
     near = [each for each in near if each[2] in known]
-    scores = cosines(target, [known[key] for _, _, key in near])
-    best = sorted(zip(scores, near, strict=True), key=lambda pair: -pair[0])[:limit]
+    scores = cosines(targets[:1], [known[key] for _, _, key in near])
+    best = sorted(zip(scores, near, strict=True), key=lambda pair: -pair[0][0])[:limit]
     return [(page, number) for _, (page, number, _) in best]
 
 
 def similarities(
-    question: WeightedWords, passages: Sequence[str], keep: bool
-) -> list[float | None]:
+    question: WeightedWords, passages: Sequence[RankerText], keep: bool
+) -> list[Similarity | None]:
     keys = [key_of(text) for text in passages]
     known = vector_store.vectors(keys)
     likeliest = zip(keys[:EMBEDDED_WHEN_ASKED], passages, strict=False)
@@ -58,7 +58,9 @@ def similarities(
         if keep:
             with suppress(BonsaiError):  # The question can be answered all the same.
                 _save(new)
-    scores = dict(zip(known, cosines(question_vector(question), [*known.values()]), strict=True))
+    targets, stored = question_vectors(question), [*known.values()]
+    found = zip(known, cosines(targets, stored), block_cosines(targets[0], stored), strict=True)
+    scores = {key: Similarity(row[0], blocks, row[1:]) for key, row, blocks in found}
     return [scores.get(key) for key in keys]
 
 
@@ -69,7 +71,7 @@ def _sign_table(pages: tuple[bytes, ...], stamp: object) -> SignTable:
     return SignTable([stored.get(digest, PageVectors()) for digest in pages])
 
 
-def _embed(texts: Sequence[str]) -> dict[bytes, bytes]:
+def _embed(texts: Sequence[RankerText]) -> dict[bytes, bytes]:
     return dict(zip(map(key_of, texts), encoder().encode_all(texts), strict=True))
 
 

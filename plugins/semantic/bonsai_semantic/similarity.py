@@ -1,20 +1,40 @@
 """Comparing a question's vector with those of passages."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bonsai_semantic.encoder import DIMENSIONS, Vectors
 from bonsai_semantic.vector_store import KEY_SIZE, PageVectors
 
 _SIGN_WORDS = DIMENSIONS // 64
+_SIGNS_LENGTH = (DIMENSIONS * 2 / np.pi) ** 0.5
+"""The dot product of a unit vector with its own signs, as a rule."""
 
 
-def cosines(question: Vectors, vectors: Sequence[bytes]) -> list[float]:
-    matrix, target = _matrix(vectors).astype(np.float32), question.astype(np.float32)
-    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix) * np.einsum("i,i", target, target))
-    found: list[float] = (np.einsum("ij,j->i", matrix, target) / lengths).tolist()
+def cosines(targets: Vectors, vectors: Sequence[bytes]) -> list[list[float]]:
+    """For each passage, its cosine with each of the targets."""
+    products = np.einsum("ij,kj->ik", _directions(_matrix(vectors)), _directions(targets))
+    found: list[list[float]] = products.tolist()
     return found
+
+
+def _directions(vectors: Vectors) -> NDArray[np.float32]:
+    matrix = vectors.astype(np.float32)
+    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    return matrix
+
+
+def block_cosines(question: Vectors, vectors: Sequence[bytes]) -> list[list[float]]:
+    """For each passage, an estimate for each of its blocks, whose signs follow its own vector."""
+    packed = np.frombuffer(b"".join(each[DIMENSIONS:] for each in vectors), np.uint8)
+    target = question.astype(np.float32)
+    target /= np.linalg.norm(target) * _SIGNS_LENGTH
+    positive = np.unpackbits(packed).reshape(-1, DIMENSIONS).astype(np.float32) @ target
+    found = iter((2 * positive - target.sum()).tolist())
+    return [[*islice(found, (len(each) - DIMENSIONS) * 8 // DIMENSIONS)] for each in vectors]
 
 
 def signs(vectors: Sequence[bytes]) -> bytes:
@@ -23,7 +43,9 @@ def signs(vectors: Sequence[bytes]) -> bytes:
 
 
 def _matrix(vectors: Sequence[bytes]) -> Vectors:
-    return np.frombuffer(b"".join(vectors), np.int8).reshape(-1, DIMENSIONS)
+    return np.frombuffer(b"".join(each[:DIMENSIONS] for each in vectors), np.int8).reshape(
+        -1, DIMENSIONS
+    )
 
 
 class SignTable:

@@ -8,10 +8,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bonsai.plugin import RankerText
 from bonsai_semantic import model_files
 
 KEY_SIZE = 8
-VERSION = 2
+VERSION = 3
 """Raise it with any change to how a text becomes a vector."""
 _WAIT = 2
 """Seconds for another process's transaction to end."""
@@ -29,8 +30,8 @@ class PageVectors(NamedTuple):
     signs: bytes = b""
 
 
-def key_of(text: str) -> bytes:
-    return sha256(text.encode(errors="replace")).digest()[:KEY_SIZE]
+def key_of(text: RankerText) -> bytes:
+    return sha256(bytes(text)).digest()[:KEY_SIZE]
 
 
 def path() -> str:

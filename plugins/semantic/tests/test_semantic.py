@@ -1,5 +1,6 @@
 """Ranking by meaning, on the real model."""
 
+import math
 import os
 import sys
 from pathlib import Path
@@ -54,7 +55,7 @@ def embedded(monkeypatch):
     texts, encode_all = [], Encoder.encode_all
 
     def recording(self, batch):
-        texts.extend(batch)
+        texts.extend(bytes(each).decode() for each in batch)
         return encode_all(self, batch)
 
     monkeypatch.setattr(Encoder, "encode_all", recording)
@@ -69,6 +70,39 @@ def test_paraphrases_find_their_answers_and_keywords_still_do(library, user):
     assert library.query("how long to boil an egg").reading.match == "none"
     user.env["BONSAI_MODEL_DIR"] = str(user.home)
     assert len(answered_first(library, BY_MEANING)) <= len(with_model) - 3
+
+
+def test_a_word_that_no_passage_has_decides_by_its_meaning(library):
+    things = {"fruit": "apples and pears", "tools": "hammers and saws", "pets": "cats and dogs"}
+    text = "".join(
+        f"## Part {n}\n\nThe shed holds {each}.\n\n" for n, each in enumerate(things.values())
+    )
+    library.import_text(f"# Shed\n\n{text}", f"{QUEUE}/shed")
+    for number, word in enumerate(things):
+        assert library.query(f"what {word} the shed holds").sources[0].anchor == f"part-{number}"
+
+
+def test_a_further_passage_is_cut_to_its_likely_rows_and_keeps_their_header(library):
+    header = "| Setting | Meaning |\n|---|---|\n"
+    rows = [
+        "| `colour` | The shade of paint that is used on the walls of the waiting room |\n",
+        "| `font` | The typeface in which the menu of the staff canteen is printed every week |\n",
+        "| `patience` | How many seconds a stalled upload may hang before it is abandoned |\n",
+        "| `plant` | Which kind of flower stands on the desk beside the window of the office |\n",
+    ]
+    first = "## Stalls\n\nA stalled upload is abandoned after a long wait, and is then logged."
+    library.import_text(f"# Sending\n\n{first}\n\n## Uploads\n\n{header}{''.join(rows)}", JOBS)
+    question = "how long until a stalled upload is abandoned"
+    answers = [library.query(question, budget=n).reading.content for n in range(120, 260, 5)]
+    assert any(f"[…]\n\n{header}{rows[2]}\n[…]" in each for each in answers)
+    assert header + "".join(rows).rstrip() in library.query(question, budget=1500).reading.content
+
+
+@pytest.mark.parametrize("extra", ["?? -- **", "\u200b", "jobs " * 300])
+def test_words_with_no_tokens_or_past_the_models_limit_do_no_harm(library, extra):
+    answer = library.query(f"how often a failed job is tried {extra} again")
+    assert all(math.isfinite(each.score) for each in answer.sources)
+    assert "five times" in answer.reading.content
 
 
 def test_a_question_embeds_its_candidates_once(library, embedded):

@@ -44,7 +44,8 @@ def judge(
         for term, weights in zip(question.terms, weighted(question.terms, corpus), strict=True)
         if not any(map(corpus.frequency.get, weights))
     }
-    words = [] if question.is_prompt else [word for word in absent if word]
+    telling = (each.word for each in question.terms if each.word and each.weight == 1)
+    words = [] if question.is_prompt else [word for word in telling if word in absent]
     match = _strength(question, hits, corpus, sum(absent.values()), chosen or has_library)
     if match == "strong" and question.is_vague:
         match = "weak"
@@ -62,7 +63,9 @@ def judge(
     if product is None or (match == "strong" and _is_exact(question, hits[0])):
         return Confidence(match, words)
     is_unheard_of = not any(corpus.frequency.get(term.strip()) for term in product.terms)
-    is_hopeless = match == "none" or (product.is_certain and is_unheard_of and match == "weak")
+    # Of a library that was asked for, a question may name another product in passing.
+    is_elsewhere = product.is_certain and is_unheard_of and not has_library
+    is_hopeless = match == "none" or (match == "weak" and is_elsewhere)
     return Confidence("none" if is_hopeless else "weak", words, product)
 
 

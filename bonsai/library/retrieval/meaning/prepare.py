@@ -13,7 +13,7 @@ from bonsai.library.retrieval.indexes import PassageIndex, open_indexes
 from bonsai.library.retrieval.meaning import rankers
 from bonsai.store.index import catalog, passages
 from bonsai.store.index.entries_table import Filters
-from bonsai.store.index.passage_fields import ranker_text
+from bonsai.store.index.ranker_text import RankerText, ranker_text
 
 _PAGES_READ_AT_ONCE = 300
 
@@ -67,7 +67,7 @@ def _pages(indexes: Sequence[PassageIndex]) -> Iterator[tuple[PassageIndex, int,
 
 def _texts(
     cache: Cache, filters: Filters, digests: list[bytes]
-) -> Iterator[tuple[bytes, list[str]]]:
+) -> Iterator[tuple[bytes, list[RankerText]]]:
     """Each page's passages. No index stays open while they are worked on, or writers would wait."""
     for start in range(0, len(digests), _PAGES_READ_AT_ONCE):
         wanted = set(digests[start : start + _PAGES_READ_AT_ONCE])
@@ -80,9 +80,10 @@ def _texts(
         yield from batch.items()
 
 
-def _page_texts(db: Connection, row: int) -> list[str]:
+def _page_texts(db: Connection, row: int) -> list[RankerText]:
     (entry,) = catalog.by_id(db, [row], freshness.now())
-    return [ranker_text(entry.url, entry.title, each.passage) for each in passages.of_page(db, row)]
+    found = passages.of_page(db, row)
+    return [ranker_text(entry.url, entry.title, each.kind, each.passage) for each in found]
 
 
 def forget_unused(cache: Cache, docsets: Iterable[Connection]) -> int:

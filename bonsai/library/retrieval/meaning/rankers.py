@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from bonsai.config.plugins import RANKERS
 from bonsai.errors import BonsaiError
@@ -11,16 +11,26 @@ from bonsai.errors import BonsaiError
 if TYPE_CHECKING:
     from bonsai.library.cache import Cache
     from bonsai.library.docsets.ecosystem import Network
+    from bonsai.store.index.ranker_text import RankerText
     from bonsai.store.index.sync import Progress
 
 WeightedWords = tuple[tuple[str, float], ...]
 """A question, as each of its words and how rare that is in the docs. Words of grammar have 0."""
 
 
+class Similarity(NamedTuple):
+    """From 0.3 or less if a text is unrelated to the question, to 0.7 or more if it answers."""
+
+    passage: float
+    blocks: Sequence[float] = ()
+    """For each of the passage's blocks, or for none."""
+    words: Sequence[float] = ()
+    """For each word of the question, read in its place there, or for none."""
+
+
 class Ranker(Protocol):
     """A class in the `bonsai.rankers` group. One is made for each request, so that must be quick.
 
-    A passage is given as a line that names its product, page and headings, and then its Markdown.
     A page is named by a digest of its passages. If a method raises `BonsaiError` during a
     question, the user is warned, and the question is answered by its words alone.
     """
@@ -37,7 +47,9 @@ class Ranker(Protocol):
     def unprepared(self, pages: Sequence[bytes]) -> list[bytes]:
         """Those of the pages that `nearest` cannot search yet."""
 
-    def prepare(self, page: bytes, passages: Sequence[str], stop: Callable[[], bool]) -> None:
+    def prepare(
+        self, page: bytes, passages: Sequence[RankerText], stop: Callable[[], bool]
+    ) -> None:
         """Make a page searchable, or return soon after `stop()` turns true."""
 
     def nearest(
@@ -45,8 +57,10 @@ class Ranker(Protocol):
     ) -> list[tuple[int, int]]:
         """The nearest passages, each as a place in `pages` and a place in that page."""
 
-    def similarities(self, question: WeightedWords, passages: Sequence[str]) -> list[float | None]:
-        """For each passage, from 0.3 or less if it is unrelated to 0.7 or more if it answers.
+    def similarities(
+        self, question: WeightedWords, passages: Sequence[RankerText]
+    ) -> list[Similarity | None]:
+        """How near each passage is to the question.
 
         The likeliest come first. For later ones, None says that judging would take too long.
         """

@@ -1,6 +1,6 @@
 """What rankers add to a question: candidates that share no word with it, and a feature."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -8,12 +8,14 @@ from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.meaning import rankers
+from bonsai.library.retrieval.meaning.implied_words import implied
+from bonsai.library.retrieval.meaning.rankers import Similarity
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import word_rarities
 from bonsai.library.retrieval.stages.ranking import Hit, best_first, with_similarity
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import passages
-from bonsai.store.index.passage_fields import ranker_text
+from bonsai.store.index.ranker_text import ranker_text
 from bonsai.store.index.shortlist import Corpus
 
 MOST_NEAR = 60
@@ -25,7 +27,8 @@ class Meaning:
     def __init__(self, cache: Cache | None, question: Question, corpus: Corpus) -> None:
         self._cache = cache
         self._rankers = rankers.ready(cache) if cache and _can_help(question) else []
-        self._question = word_rarities(question, corpus) if self._rankers else ()
+        self._question = question
+        self._words = word_rarities(question, corpus) if self._rankers else ()
 
     def nearest(self, indexes: Sequence[PassageIndex]) -> list[Place]:
         if not self._rankers:
@@ -39,7 +42,7 @@ class Meaning:
         found: list[Place] = []
         for ranker in [*self._rankers] if pages else ():
             with self._guarded(ranker):
-                near = ranker.nearest(self._question, digests, MOST_NEAR)
+                near = ranker.nearest(self._words, digests, MOST_NEAR)
                 found += [(*pages[page][:2], number) for page, number in near]
         return found
 
@@ -48,15 +51,18 @@ class Meaning:
         if not (self._rankers and hits):
             return hits
         candidates = [hit.candidate for hit in hits]
-        texts = [ranker_text(each.address, each.title, each.passage) for each in candidates]
+        texts = [
+            ranker_text(each.address, each.title, each.kind, each.passage) for each in candidates
+        ]
         opinions = []
         for ranker in [*self._rankers]:
             with self._guarded(ranker):
-                opinions.append(_filled(ranker.similarities(self._question, texts)))
+                opinions.append(_filled(ranker.similarities(self._words, texts), len(self._words)))
         if not opinions:
             return hits
-        means = [sum(each) / len(each) for each in zip(*opinions, strict=True)]
-        return best_first(list(map(with_similarity, hits, means)))
+        means = opinions[0] if len(opinions) == 1 else [*map(_mean, zip(*opinions, strict=True))]
+        in_other_terms = implied(self._question, self._words, hits, means)
+        return best_first(list(map(with_similarity, hits, means, in_other_terms)))
 
     @contextmanager
     def _guarded(self, ranker: rankers.Ranker) -> Iterator[None]:
@@ -75,8 +81,26 @@ def _can_help(question: Question) -> bool:
     return bool(question.terms) and is_latin and not is_exact
 
 
-def _filled(similarities: list[float | None]) -> list[float]:
-    """A passage that was not judged is taken to be like the poorer ones that were."""
-    judged = sorted(each for each in similarities if each is not None) or [0.0]
-    poor = judged[len(judged) // 4]
-    return [poor if each is None else each for each in similarities]
+def _filled(similarities: list[Similarity | None], word_count: int) -> list[Similarity]:
+    """A passage that was not judged is taken to be like the poorer ones that were.
+
+    If its words were not judged one by one, each is as near as the whole question.
+    """
+    found = [
+        each if not each or each.words else each._replace(words=[each.passage] * word_count)
+        for each in similarities
+    ]
+    judged = [each for each in found if each]
+    if len(judged) == len(found):
+        return judged
+    rows = [(each.passage, *each.words) for each in judged] or [(0.0,) * (1 + word_count)]
+    passage, *words = (sorted(column)[len(rows) // 4] for column in zip(*rows, strict=True))
+    return [each or Similarity(passage, (), words) for each in found]
+
+
+def _mean(opinions: Sequence[Similarity]) -> Similarity:
+    def means(rows: Iterable[Sequence[float]]) -> list[float]:
+        return [sum(column) / len(column) for column in zip(*filter(None, rows), strict=True)]
+
+    passages, blocks, words = zip(*opinions, strict=True)
+    return Similarity(sum(passages) / len(passages), means(blocks), means(words))

@@ -1,9 +1,10 @@
 """What a question asks for: its terms, and what kind of answer it wants."""
 
 import re
-from itertools import islice, pairwise
+from itertools import filterfalse, islice, pairwise
 from typing import NamedTuple
 
+from bonsai.library.retrieval.questions.jargon import jargon
 from bonsai.library.retrieval.questions.product_names import is_well_known
 from bonsai.library.retrieval.questions.synonyms import synonyms
 from bonsai.store.index.page_kinds import REFERENCE
@@ -182,4 +183,9 @@ def _synonyms(words: list[str]) -> dict[str, tuple[str, ...]]:
         elif _GRAMMAR.isdisjoint([stem(first), stem(second)]):
             found[stem(first)] += (joined,)
             found[stem(second)] += (joined,)
-    return found
+    stems = [stem(word) for word in words if word.isalnum()]
+    without_grammar = filterfalse(_GRAMMAR.__contains__, stems)
+    for phrase in dict.fromkeys([*zip(stems), *pairwise(stems), *pairwise(without_grammar)]):
+        if in_manuals := jargon(*phrase):
+            found |= {each: (*found.get(each, ()), *in_manuals) for each in phrase}
+    return {term: tuple(dict.fromkeys(others)) for term, others in found.items()}

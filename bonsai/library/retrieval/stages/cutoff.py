@@ -2,30 +2,33 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from math import exp
 from typing import NamedTuple
 
 from bonsai.library.retrieval.confidence.strength import Confidence
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages import completing
+from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of, unique
 from bonsai.library.retrieval.stages.ordering import (
     LONG_ANSWER,
     SHORT_ANSWER,
     by_worth,
-    unique,
     within,
 )
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.records import is_lead_in
+from bonsai.markdown.units import is_lead_in, is_menu
 from bonsai.text.terms import is_dotted
 
 GAP, BRIEF_GAP = 7.0, 4.5
 """How far below the best score a passage may be and still be shown, with a budget and without."""
 SETTLED_GAP = 3.0
 """The same for other sections, once the best is the entry for the very name that was asked."""
-SURE = 0.78
-"""With no budget, the answer is the short one if that is at least this likely to do."""
+SURE, SURE_BY_WORDS = 0.8, 0.74
+"""With no budget, the answer is the short one if that is at least this likely to do.
+
+Words alone leave more doubt, and the usual answer should be short without a ranker too.
+"""
 _BEGUN = 0.5
 """How much less likely a passage is to be needed once another of its section is shown."""
 _GUESS = 0.3
@@ -37,10 +40,14 @@ _SHORTEST_OUTLINE = 5
 
 
 class Kept(NamedTuple):
-    hits: list[Hit]
+    parts: list[Excerpt]
     """To be shown, in this order."""
     further: list[Hit]
     """Others that are relevant, but worth no more than a pointer."""
+
+    @property
+    def hits(self) -> list[Hit]:
+        return hits_of(self.parts)
 
 
 def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, brief: bool) -> Kept:
@@ -48,13 +55,15 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     relevant = [] if confidence.match == "none" else list(_distinct(_relevant(question, hits)))
     if not relevant:
         return Kept([], [])
-    relevant = by_worth(relevant)
-    shown = [relevant[0], *filterfalse(_only_announces, relevant[1:])]
+    ordered = by_worth([relevant[0], *filterfalse(_only_announces, relevant[1:])])
+    shown = ordered
     if brief and confidence.product and confidence.product.is_certain:
-        shown = relevant[:1]  # The rest would be more of another product's manual.
+        shown = ordered[:1]  # The rest would be more of another product's manual.
     elif brief:
-        shown = _likely_enough(shown)
+        shown = _likely_enough(ordered)
     if not confidence.product:
+        if question.is_name:
+            shown = completing.with_words(shown, hits)
         shown = completing.with_own_entry(question, shown, hits)
         shown = completing.with_explanations(question, shown, hits)
     if brief and confidence.match == "strong":
@@ -62,11 +71,12 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     if question.is_prompt:
         shown = completing.with_other_parts(question, shown, hits)
     if question.wants_code:
-        example = completing.example(shown, hits) or completing.example(relevant, [])
+        example = completing.example(shown, hits) or completing.example(ordered, [])
         shown = unique([example, *shown]) if example else shown
-    kept = {hit.candidate.id for hit in shown}
-    further = [hit for hit in relevant if hit.candidate.id not in kept]
-    return Kept(sorted(shown, key=_is_flawed), further)
+    others = {hit.candidate.id: hit for hit in chain((part.hit for part in ordered), relevant)}
+    for part in shown:
+        others.pop(part.candidate.id, None)
+    return Kept(sorted(shown, key=lambda part: _is_flawed(part.hit)), [*others.values()])
 
 
 def _is_flawed(hit: Hit) -> bool:
@@ -76,6 +86,8 @@ def _is_flawed(hit: Hit) -> bool:
 def _only_announces(hit: Hit) -> bool:
     """Whether it is just a heading, a line that introduces what follows, or a table of contents."""
     text = hit.candidate.passage.piece.text.strip()
+    if hit.features.stub and not hit.features.entry and is_menu(text):
+        return True
     lines = text.count("\n") + 1
     if lines >= _SHORTEST_OUTLINE and "  - " in text and not hit.candidate.passage.piece.has_code:
         return 2 * len(re.findall(_OUTLINE_ITEM, text)) > lines
@@ -114,14 +126,15 @@ def _distinct(hits: Iterator[Hit]) -> Iterator[Hit]:
     return iter(copies.values())
 
 
-def _likely_enough(hits: list[Hit]) -> list[Hit]:
-    """A score is the logarithm of a passage's odds of being the answer, less some constant."""
-    best = next((hit for hit in hits if not _is_flawed(hit)), hits[0])
-    near = [hit for hit in hits if hit.score >= best.score - BRIEF_GAP]
-    odds = [exp(hit.score - hits[0].score) for hit in hits]
+def _likely_enough(parts: list[Excerpt]) -> list[Excerpt]:
+    """A score is the logarithm of a text's odds of being the answer, less some constant."""
+    best = next((part for part in parts if not _is_flawed(part.hit)), parts[0])
+    near = [part for part in parts if part.hit.score >= best.hit.score - BRIEF_GAP]
+    odds = [exp(part.score - parts[0].score) for part in parts]
     short = within(near, SHORT_ANSWER)
-    begun = {hit.candidate.section for hit in short}
-    rest = zip(hits[len(short) :], odds[len(short) :], strict=True)
-    missed = sum(each * (_BEGUN if hit.candidate.section in begun else 1) for hit, each in rest)
-    is_enough = missed <= (1 - SURE) * sum(odds) or best.features.coverage < _GUESS
+    begun = {part.candidate.section for part in short}
+    rest = zip(parts[len(short) :], odds[len(short) :], strict=True)
+    missed = sum(each * (_BEGUN if part.candidate.section in begun else 1) for part, each in rest)
+    sure = SURE_BY_WORDS if best.hit.similarity is None else SURE
+    is_enough = missed <= (1 - sure) * sum(odds) or best.hit.features.coverage < _GUESS
     return unique([*(short if is_enough else within(near, LONG_ANSWER)), best])

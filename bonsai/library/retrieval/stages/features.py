@@ -7,6 +7,8 @@ three times as likely to be the answer. docs/benchmarks.md says how the weights 
 from operator import mul
 from typing import NamedTuple
 
+from bonsai.library.retrieval.meaning.rankers import Similarity
+
 
 class Features(NamedTuple):
     passage: float
@@ -17,66 +19,100 @@ class Features(NamedTuple):
     """The same for those of its page."""
     coverage: float
     """The share of the question that the passage or its headings mention."""
+    missing: float
+    """The square of the rest. Lacking a word or two matters little, and lacking most, much."""
+    together: float
+    """The most of the question that one of its sentences and its headings mention."""
     phrases: float
     """The share of the question's neighbouring terms that are neighbours here too."""
-    definition: float
-    """How nearly its heading and the question say the same thing."""
     entry: float
-    """The same, if it is the text straight under that heading."""
+    """How nearly its heading and the question say the same thing, if it is straight under that."""
     product: float
     """Whether the question names what the site documents."""
     opening: float
     example: float
     """Whether it has code, when the question wants some."""
+    length: float
+    """The logarithm of its length. A longer passage answers more questions."""
+    short: float
+    """How far its prose falls short of a paragraph. A few words match easily, and answer little."""
+    stub: float
+    """How nearly it is a bare signature or lead-in, or private."""
     noise: float
     """Whether its page is release notes or the like, when the question does not ask for those."""
     history: float
     """The share of it that says what changed when, or 1 for a deprecated symbol, unless asked."""
-    stub: float
-    """How nearly it is a bare signature or lead-in, or private."""
-    generated: float
-    """Whether it is from the source's comments, which say less than a manual, for a sentence."""
+    migration: float
+    """Whether it is from a guide to upgrading, unless the question asks what changed."""
+    aside: float
+    """Whether it is from a library's guide for contributors, or the README of its dependency."""
     internal: float
     """How many signs there are that its symbol is not one that the package offers at its top."""
+    documented: float
+    """For a symbol, the logarithm of its entry's size. What is used most is explained most."""
+    long_name: float
+    """For a symbol, the logarithm of its name's terms. A long name is one for a special case."""
     in_code: float
     """For a symbol, the share of the question that its signature or examples mention."""
     named: float
     """Whether it starts the entry of a symbol whose own name the question spells out."""
-    short: float
-    """How far it falls short of a paragraph. A few words match easily, and answer little."""
-    aside: float
-    """Whether it is from a library's guide for contributors, or the README of its dependency."""
+    defined: float
+    """Whether such a name starts one of its items, table rows or signature lines."""
 
 
 WEIGHTS = Features(
-    passage=6.5,
-    section=5.6,
-    page=5.4,
-    coverage=5,
-    phrases=1.4,
-    definition=0.2,
-    entry=0.9,
-    product=3.4,
-    opening=0.25,
+    passage=7.1,
+    section=5.5,
+    page=3.4,
+    coverage=0.35,
+    missing=-3.4,
+    together=3.1,
+    phrases=0.7,
+    entry=1,
+    product=4.4,
+    opening=0.45,
     example=2.5,
-    noise=-6,
+    length=0.35,
+    short=-1.15,
+    stub=-1.6,
+    noise=-6.5,
     history=-2,
-    stub=-1,
-    generated=-0.5,
+    migration=-3.5,
+    aside=-3.2,
     internal=-0.8,
-    in_code=2.4,
+    documented=0.5,
+    long_name=-0.55,
+    in_code=1.6,
     named=6,
-    short=-1.4,
-    aside=-2.5,
+    defined=0.9,
 )
 WEIGHTS_WITH_MEANING = WEIGHTS._replace(
-    passage=0, section=4, page=5, coverage=3.5, stub=-0.5, generated=-0.3, short=-3
+    passage=0,
+    section=5,
+    page=3.1,
+    coverage=4.5,
+    missing=1.5,
+    together=2.3,
+    length=0.7,
+    short=-1.4,
+    stub=-1,
+    in_code=1.1,
+    named=4,
 )
-SIMILARITY_WEIGHT = 16.5
 """A ranker's similarity takes the place of the passage's own BM25. Short texts get too much."""
+EACH_WORD_WEIGHT, IMPLIED_WEIGHT, BEST_BLOCK_WEIGHT = 14, 18, 2
 
 
-def score(features: Features, similarity: float | None = None) -> float:
-    weights = WEIGHTS if similarity is None else WEIGHTS_WITH_MEANING
-    by_words: float = sum(map(mul, weights, features))
-    return by_words + SIMILARITY_WEIGHT * (similarity or 0)
+def score(features: Features, weights: Features = WEIGHTS) -> float:
+    found: float = sum(map(mul, weights, features))
+    return found
+
+
+def score_with_meaning(features: Features, similarity: Similarity, implied: float) -> float:
+    """`implied` is how near the passage is to the words of the question that it lacks."""
+    return (
+        score(features, WEIGHTS_WITH_MEANING)
+        + EACH_WORD_WEIGHT * sum(similarity.words) / len(similarity.words)
+        + IMPLIED_WEIGHT * implied
+        + BEST_BLOCK_WEIGHT * max(similarity.blocks, default=similarity.passage)
+    )

@@ -2,32 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import log
+from math import inf, log
+from operator import itemgetter
 
+from bonsai.library.retrieval.stages.excerpts import Excerpt, split, whole
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.text.tokens import estimate
 
-SHORT_ANSWER, LONG_ANSWER = 450, 1080
+SHORT_ANSWER, LONG_ANSWER = 450, 1280
 """Tokens. With no budget, an answer is about one size or the other."""
 _HEADING_TOKENS = 35
 """What the heading and address above a section cost, as a rule."""
-_COST_WEIGHT = 0.8
+_MARK_TOKENS = 5
+"""What one more part of a section costs beside its text: a mark, and the reader's attention."""
+_MOST_SPLIT = 12
+"""Passages after this many are seldom shown, and stay whole to save time."""
+_COST_WEIGHT = 1.25
 _REPEAT_WEIGHT, _BY_CHANCE = 6, 0.3
 """What an entry loses by repeating better ones, and how much of it may do so by chance."""
 
 
-def by_worth(hits: Sequence[Hit]) -> list[Hit]:
-    """The best hit, and then the others by their odds of being the answer for each token."""
-    worths = [
-        hit.score - _COST_WEIGHT * log(_cost(hit)) - _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
-        for hit, repeated in zip(hits, _repeated_shares(hits), strict=True)
-    ]
-    others = sorted(range(1, len(hits)), key=worths.__getitem__, reverse=True)
-    return [hits[place] for place in (0, *others)]
+def by_worth(hits: Sequence[Hit]) -> list[Excerpt]:
+    """The best hit, and then parts of the others by their odds of answering for each token."""
+    ranked: list[tuple[float, Excerpt]] = []
+    # The first part of a section pays for its heading, so no other comes before it.
+    ceilings = {hits[0].candidate.section: inf}
+    for place, (hit, repeated) in enumerate(zip(hits, _repeated_shares(hits), strict=True)):
+        loss = _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
+        parts = () if not place else split(hit) if place < _MOST_SPLIT else [whole(hit)]
+        for part in sorted(parts, key=lambda part: -_worth(part, _HEADING_TOKENS)):
+            ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, _HEADING_TOKENS))
+            ranked.append((min(_worth(part, _MARK_TOKENS), ceiling) - loss, part))
+    ranked.sort(key=itemgetter(0), reverse=True)
+    return [whole(hits[0]), *(part for _, part in ranked)]
 
 
-def _cost(hit: Hit) -> int:
-    return estimate(hit.candidate.passage.piece.text) + _HEADING_TOKENS
+def _worth(part: Excerpt, overhead: int) -> float:
+    return part.score - _COST_WEIGHT * log(estimate(part.piece.text) + overhead)
 
 
 def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
@@ -43,17 +54,13 @@ def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
         yield sum(seen.setdefault(pair, section) != section for pair in pairs) / max(len(pairs), 1)
 
 
-def within(hits: list[Hit], tokens: int) -> list[Hit]:
-    """The first hits, as many as take about this many tokens, and at least one."""
+def within(parts: list[Excerpt], tokens: int) -> list[Excerpt]:
+    """The first parts, as many as take about this many tokens, and at least one."""
     sections = set()
-    for count, hit in enumerate(hits):
-        tokens -= estimate(hit.candidate.passage.piece.text)
-        tokens -= _HEADING_TOKENS * (hit.candidate.section not in sections)
-        sections.add(hit.candidate.section)
+    for count, part in enumerate(parts):
+        tokens -= estimate(part.piece.text)
+        tokens -= _HEADING_TOKENS * (part.candidate.section not in sections)
+        sections.add(part.candidate.section)
         if tokens < 0:
-            return hits[: max(count, 1)]
-    return hits
-
-
-def unique(hits: list[Hit]) -> list[Hit]:
-    return list({hit.candidate.id: hit for hit in hits}.values())
+            return parts[: max(count, 1)]
+    return parts

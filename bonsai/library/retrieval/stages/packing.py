@@ -1,6 +1,7 @@
 """Stage five: the kept passages as one text, within the budget and with the way to the rest."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from bonsai.library.reading import budget
@@ -8,16 +9,17 @@ from bonsai.library.reading.budget import Continuation
 from bonsai.library.reading.selection import Reading
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.cutoff import Kept
+from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import (
-    Excerpt,
     Style,
     next_names,
     next_titles,
     pointers,
     render,
 )
-from bonsai.markdown.records import Piece, join, leads_into
+from bonsai.markdown.records import Piece, join
+from bonsai.markdown.units import leads_into
 from bonsai.text import plurals
 from bonsai.text.terms import terms
 from bonsai.text.tokens import length
@@ -25,6 +27,8 @@ from bonsai.text.tokens import length
 _LEAST_PART, _LEAST_FIRST_PART = 100, 20
 _MOST_TITLES = 10
 _SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
+_ADRIFT = -1
+"""A start that neither opens a section nor follows another excerpt."""
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
 
@@ -50,16 +54,16 @@ class Answer(NamedTuple):
 
 def pack(kept: Kept, options: PackOptions) -> Answer:
     room = budget.room(options.budget)
-    if options.offset and options.offset >= len(kept.hits):
+    if options.offset and options.offset >= len(kept.parts):
         return Answer(Reading("No more passages."), [])
     remarks = () if options.offset else [f"[{remark}]" for remark in options.remarks]
-    spare = room // 3 if kept.hits else room - length(options.nothing) - 2
+    spare = room // 3 if kept.parts else room - length(options.nothing) - 2
     preface = _extended("", remarks, spare).lstrip()
     preface += "\n\n" * bool(preface)
-    if not kept.hits:
+    if not kept.parts:
         text = budget.clip(preface + options.nothing, room)
         return Answer(Reading(_extended(text, options.links, room, _SEE_ALSO)), [])
-    reading, parts = _passages(kept.hits, options, room - length(preface))
+    reading, parts = _passages(kept.parts, options, room - length(preface))
     text = preface + reading.content
     if reading.omitted is None:
         names = _names_line(parts, kept.further, length(text))
@@ -67,7 +71,7 @@ def pack(kept: Kept, options: PackOptions) -> Answer:
         text += names * has_names
         lines = [*options.links, *pointers(parts, [] if has_names else kept.further, options.style)]
         text = _extended(text, lines, room, _SEE_ALSO)
-    hits = [part.hit for part in parts]
+    hits = hits_of(parts)
     anchors = tuple(filter(None, dict.fromkeys(hit.candidate.passage.anchor for hit in hits)))
     return Answer(reading._replace(content=text, anchors=anchors), hits)
 
@@ -80,27 +84,30 @@ def _extended(text: str, lines: Sequence[str], room: int, heading: str = "") -> 
     return text
 
 
-def _passages(hits: list[Hit], options: PackOptions, room: int) -> tuple[Reading, list[Excerpt]]:
+def _passages(
+    kept: list[Excerpt], options: PackOptions, room: int
+) -> tuple[Reading, list[Excerpt]]:
     """As many as fit, in order. The first that does not is shown in part."""
-    waiting, style, continuation = hits[options.offset :], options.style, options.continuation
+    waiting, style, continuation = kept[options.offset :], options.style, options.continuation
     parts = _fill(waiting, style, room)
     if len(parts) == len(waiting):
         return Reading(render(parts, style)), parts
-    widest = continuation.footer(_more(len(waiting)), len(hits), room)
+    widest = continuation.footer(_more(waiting), len(kept), room)
     space = room - length(widest) - 2
-    for_text = space - length(_names_line([], waiting[len(parts) :], room))
+    for_text = space - length(_names_line(parts, hits_of(waiting[len(parts) :]), room))
     parts = _fill(waiting, style, for_text)
     # A passage that is shown in part comes again in full, unless it will never fit.
     offset = options.offset + max(len(parts), 1)
     parts += _partial(waiting[len(parts)], options, parts, for_text)
     if not parts:
-        return Reading("[… Raise --budget for more]", None, _more(len(waiting))), []
+        return Reading("[… Raise --budget for more]", None, _more(waiting)), []
     text = render(parts, style)
-    if offset == len(hits):
+    if offset == len(kept):
         return Reading(text, None, "the rest of the passage"), parts
-    titles = next_names(parts, hits[offset:]) or next_titles(parts, hits[offset:])[:_MOST_TITLES]
+    later = hits_of(kept[offset:])
+    titles = next_names(parts, later) or next_titles(parts, later)[:_MOST_TITLES]
     text += _further_sections(titles, space - length(text))
-    omitted = _more(len(hits) - offset)
+    omitted = _more(kept[offset:])
     footer = continuation.footer(omitted, offset, room, within=widest)
     return continuation.reading(f"{text}\n\n{footer}", omitted, offset), parts
 
@@ -122,48 +129,47 @@ def _further_sections(titles: list[str], room: int) -> str:
     return next((line for line in lines if length(line) <= room), "")
 
 
-def _more(count: int) -> str:
-    return plurals.count(count, "more passage")
+def _more(parts: list[Excerpt]) -> str:
+    return plurals.count(len(hits_of(parts)), "more passage")
 
 
-def _fill(hits: Sequence[Hit], style: Style, room: int) -> list[Excerpt]:
-    parts: list[Excerpt] = []
+def _fill(parts: list[Excerpt], style: Style, room: int) -> list[Excerpt]:
     groups: dict[object, list[Excerpt]] = {}
     sizes: dict[object, int] = {}
-    for hit in hits:
-        group = groups.setdefault(hit.candidate.section, [])
-        group.append(Excerpt(hit, hit.candidate.passage.piece))
-        sizes[hit.candidate.section] = length(render(group, style)) + 2
+    for count, part in enumerate(parts):
+        group = groups.setdefault(part.candidate.section, [])
+        group.append(part)
+        sizes[part.candidate.section] = length(render(group, style)) + 2
         if sum(sizes.values()) - 2 > room:
-            break
-        parts.append(group[-1])
+            return parts[:count]
     return parts
 
 
-def _partial(hit: Hit, options: PackOptions, parts: list[Excerpt], room: int) -> list[Excerpt]:
-    """The longest stretch around a passage's best piece that fits, ending whole if it can."""
+def _partial(long: Excerpt, options: PackOptions, parts: list[Excerpt], room: int) -> list[Excerpt]:
+    """The longest stretch around an excerpt's best piece that fits, ending whole if it can."""
 
     def spare(part: Excerpt) -> int:
         return room - length(render([*parts, part], options.style))
 
-    whole = hit.candidate.passage.piece
-    space = spare(Excerpt(hit, Piece("", whole.opener, whole.closer), False, False))
+    whole = long.piece
+    # Shown as if from mid-section, a piece does without a long signature above it.
+    space = spare(long._replace(piece=whole._replace(text=""), start=_ADRIFT))
     if space < (_LEAST_PART if parts else _LEAST_FIRST_PART):
         return []
     from bonsai.markdown.split import pieces  # Most answers need no parser.
 
     found = list(pieces(whole.opener + whole.text, space * 2 // 3, space, len(whole.opener)))
     found[-1] = found[-1]._replace(closer=whole.closer)
+    starts = [*accumulate((len(piece.text) for piece in found), initial=long.start)]
     wanted = set(options.question.all_terms)
     best = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
     onward = [(best, end + 1) for end in range(best, len(found))]
-    # Shown as if from mid-section, the best piece does without a long signature above it.
-    least = Excerpt(hit, found[best], False, False)
+    least = long._replace(piece=found[best], start=_ADRIFT)
     fitting = [least] if spare(least) >= 0 and (not parts or _ends_whole(found, best + 1)) else []
     end = best + 1
     for start, stop in [*onward, *((start, None) for start in reversed(range(best)))]:
         stop = stop or end
-        part = Excerpt(hit, join(found[start:stop]), start == 0, stop == len(found))
+        part = long._replace(piece=join(found[start:stop]), start=starts[start])
         if spare(part) >= 0 and _ends_whole(found, stop):
             fitting, end = [part], stop
     return fitting

@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import inf, log, sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
+from bonsai.library.retrieval.meaning.rankers import Similarity
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.library.retrieval.stages.features import Features, score
-from bonsai.library.retrieval.stages.symbol_features import internal, is_aside, is_deprecated, named
+from bonsai.library.retrieval.stages.features import Features, score, score_with_meaning
+from bonsai.library.retrieval.stages.symbol_features import (
+    defines,
+    internal,
+    is_aside,
+    is_deprecated,
+    is_migration_guide,
+    named,
+)
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
 
@@ -18,20 +26,13 @@ USUAL_PAGE = 10
 """In passages."""
 _IN_A_SENTENCE = 0.25
 """What a name counts for if the question has other words too."""
-_BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
-"""How far below the best passage another of its section may score."""
 _PARAGRAPH = 200
 """Characters of terms."""
+_USUAL_LENGTH = 550
+_USUAL_NAME = 2
+"""In terms."""
 _USUAL_SHARE = 0.42
 """The BM25 of a section or page, as a rule, for each part of the question that is covered."""
-
-
-class Hit(NamedTuple):
-    candidate: Candidate
-    score: float
-    features: Features
-    similarity: float | None = None
-    """How near in meaning a ranker found it."""
 
 
 class _Variant(NamedTuple):
@@ -46,6 +47,16 @@ class _Variant(NamedTuple):
 
 _Mention = tuple[_Variant, float, bool, bool]
 """A term, its count in a text of average length, and whether the heading and context have it."""
+
+
+class Hit(NamedTuple):
+    candidate: Candidate
+    score: float
+    features: Features
+    mentions: Sequence[_Mention]
+    similarity: float | None = None
+    """How near in meaning a ranker found it."""
+    block_similarities: Sequence[float] = ()
 
 
 def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) -> list[Hit]:
@@ -69,57 +80,58 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     hits = []
     for each, found in zip(candidates, mentions, strict=True):
         heading, _, product, body, code = each.fields
-        definition = _definition(own, heading)
         opens = each.passage.opens
         coverage = sum(shares[place] for place in {variant.place for variant, _, _, _ in found})
         section, page = sections[each.section], pages[each.page]
         is_symbol = each.kind == "api"
-        in_code = 0.0
+        is_stub = stub(each.kind, each.passage, each.fields)
+        in_code = long_name = 0.0
         if is_symbol and not is_name:
             # A source file is no chapter on one subject, and a name in it no heading.
             section = page = _USUAL_SHARE * coverage
-            in_code = _share_in(code, found)
+            in_code = _share([variant for variant, *_ in found if variant.spaced in code])
+            long_name = log(max(heading.count(" ") - 1, 1) / _USUAL_NAME)
         counts = {variant: n + HEADING_WEIGHT * head + above for variant, n, head, above in found}
         features = Features(
             passage=_bm25(counts),
             section=section,
             page=page,
             coverage=coverage,
+            missing=(1 - coverage) ** 2,
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
-            definition=definition,
-            entry=definition * opens,
+            entry=_definition(own, heading) if opens else 0,
             product=any(map(product.__contains__, own)),
             opening=opens,
             example=question.wants_code and each.passage.piece.has_code,
             noise=each.kind not in question.kinds,
             history=0 if "changes" in question.kinds else max(each.history, is_deprecated(each)),
-            stub=stub(each.kind, each.passage, each.fields),
-            generated=is_symbol and not is_name,
-            internal=is_symbol and internal("".join(each.passage.path[-1:])),
+            stub=is_stub,
+            internal=is_symbol and internal(each.passage),
+            documented=is_symbol and log(each.in_section),
+            long_name=long_name,
             in_code=in_code,
-            named=named(each, names, top_level) * name_worth if names else 0,
+            named=named(each, names, top_level, is_stub) * name_worth if names else 0,
             short=not is_symbol and max(log(_PARAGRAPH / (len(body) + 20)), 0),
             aside=is_aside(each),
+            together=_share_in_a_sentence(body, found),
+            length=log(len(each.passage.piece.text) / _USUAL_LENGTH + 0.05),
+            defined=defines(each, names) if names else 0,
+            migration="changes" not in question.kinds and is_migration_guide(each.address),
         )
-        hits.append(Hit(each, score(features), features))
+        hits.append(Hit(each, score(features), features, found))
     return best_first(hits)
 
 
-def with_similarity(hit: Hit, similarity: float) -> Hit:
-    return Hit(hit.candidate, score(hit.features, similarity), hit.features, similarity)
+def with_similarity(hit: Hit, similarity: Similarity, implied: float) -> Hit:
+    candidate, _, features, mentions, *_ = hit
+    new_score = score_with_meaning(features, similarity, implied)
+    return Hit(candidate, new_score, features, mentions, similarity.passage, similarity.blocks)
 
 
-def with_neighbours(hits: list[Hit], near: Sequence[Candidate]) -> list[Hit]:
-    """What stands beside the best passage is likely too, though it may share no word."""
-    best, *others = hits
-    others += [best._replace(candidate=each, score=-inf) for each in near]
-    raised = []
-    for hit in others:
-        distance = abs(hit.candidate.number - best.candidate.number)
-        least = best.score - _BESIDE_THE_BEST - _FOR_EACH_STEP * distance
-        is_raised = hit.candidate.section == best.candidate.section and hit.score < least
-        raised.append(hit._replace(score=least) if is_raised else hit)
-    return best_first([best, *raised])
+def share_of_question(hit: Hit, text: str) -> float:
+    """Roughly how much of it a part of the hit mentions. Finding the terms would take too long."""
+    text = text.lower()
+    return _share([variant for variant, *_ in hit.mentions if variant.spaced.strip() in text])
 
 
 def best_first(hits: list[Hit]) -> list[Hit]:
@@ -178,13 +190,23 @@ def _bm25(counts: dict[_Variant, float]) -> float:
     return sum(best.values())
 
 
-def _share_in(text: str, found: list[_Mention]) -> float:
-    """How much of the question this field of a passage mentions."""
+def _share(variants: list[_Variant]) -> float:
+    """How much of the question these are. Each of its terms counts once."""
     best: dict[int, float] = {}
-    for (spaced, place, share), *_ in found:
-        if spaced in text:
-            best[place] = max(share, best.get(place, 0))
+    for _, place, share in variants:
+        if share > best.get(place, 0):
+            best[place] = share
     return sum(best.values())
+
+
+def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
+    """The most of the question that one sentence mentions, with the headings above it."""
+    above = [variant for variant, _, in_heading, in_context in found if in_heading or in_context]
+    others = [variant for variant, *_ in found if variant not in above and variant.spaced in body]
+    if len(others) < 2:
+        return _share(above + others)
+    sentences = ([each for each in others if each.spaced in line] for line in body.split("\n"))
+    return max(_share(above + each) for each in sentences if each)
 
 
 def _definition(own: dict[str, float], heading: str) -> float:

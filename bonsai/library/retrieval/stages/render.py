@@ -4,14 +4,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.excerpts import Excerpt
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.records import CUT, Piece, is_lead_in, join, mentions_label, split_signature
+from bonsai.markdown.records import CUT, join, mentions_label, split_signature
+from bonsai.markdown.units import is_lead_in
 
 MOST_POINTERS, MOST_REFERENCES = 3, 2
 _MOST_NAMES = 20
 _LONGEST_PATH = 100
 _LONGEST_POINTER = 60
 _SHORT_SIGNATURE = 160
+_IN_MANY_PAGES = frozenset(
+    """Arguments Attributes Compatibility Description Example Examples Introduction Methods Notes
+    Options Overview Parameters Reference Returns Summary Synopsis Usage""".split()  # noqa: SIM905
+)
+"""Headings that say nothing without their page's title."""
 
 
 class Style(NamedTuple):
@@ -24,25 +31,16 @@ class Style(NamedTuple):
     names_pages: bool = False
 
 
-class Excerpt(NamedTuple):
-    """A passage, or a stretch of it."""
-
-    hit: Hit
-    piece: Piece
-    from_start: bool = True
-    to_end: bool = True
-
-
 def render(parts: list[Excerpt], style: Style) -> str:
     """Sections in the order of their best passages, and passages in the order of the page."""
     groups: dict[object, list[Excerpt]] = {}
     for part in parts:
-        groups.setdefault(part.hit.candidate.section, []).append(part)
+        groups.setdefault(part.candidate.section, []).append(part)
     return "\n\n".join(_section(group, style) for group in groups.values())
 
 
 def _section(group: list[Excerpt], style: Style) -> str:
-    candidate = group[0].hit.candidate
+    candidate = group[0].candidate
     source = style.cite(candidate) + style.describe(candidate)
     return "\n".join([*_heading(group, style), source, "\n\n".join(_body(group))])
 
@@ -65,11 +63,11 @@ def _path(candidate: Candidate, style: Style) -> list[str]:
 
 def _heading(group: list[Excerpt], style: Style) -> list[str]:
     """The path, in short. A long signature is spelled out only above the start of its entry."""
-    candidate = group[0].hit.candidate
+    candidate = group[0].candidate
     path = _path(candidate, style)
     for own in candidate.passage.path[-1:]:
-        opens = any(part.from_start and part.hit.candidate.passage.opens for part in group)
-        if opens or (group[0].from_start and len(own) <= _SHORT_SIGNATURE):
+        opens = any(part.opens_section for part in group)
+        if opens or (not group[0].start and len(own) <= _SHORT_SIGNATURE):
             path[-1] = own
     if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
         path = [path[0], "…", path[-1]]
@@ -78,12 +76,12 @@ def _heading(group: list[Excerpt], style: Style) -> list[str]:
 
 def _body(group: list[Excerpt]) -> Iterator[str]:
     runs: list[list[Excerpt]] = []
-    for part in sorted(group, key=lambda part: part.hit.candidate.number):
+    for part in sorted(group, key=lambda part: (part.candidate.number, part.start)):
         if not (runs and _follows(part, runs[-1][-1])):
             runs.append([])
         runs[-1].append(part)
     for run in runs:
-        if not (run[0].from_start and run[0].hit.candidate.passage.opens):
+        if not run[0].opens_section:
             yield CUT
         text = join([part.piece for part in run]).framed
         # What a last line announces is in another passage or section.
@@ -91,22 +89,24 @@ def _body(group: list[Excerpt]) -> Iterator[str]:
         dangles = bool(before) and is_lead_in(last_paragraph)
         yield before if dangles else text
     last = runs[-1][-1]
-    if dangles or not (last.to_end and last.hit.candidate.passage.closes):
+    if dangles or not (last.ends_passage and last.candidate.passage.closes):
         yield CUT
 
 
 def _follows(part: Excerpt, before: Excerpt) -> bool:
-    adjacent = part.hit.candidate.number == before.hit.candidate.number + 1
-    return adjacent and before.to_end and part.from_start
+    step = part.candidate.number - before.candidate.number
+    return (
+        step == 1 and before.ends_passage and not part.start if step else part.start == before.end
+    )
 
 
 def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list[str]:
     """A line for each place that the shown text refers to, and for further relevant sections."""
-    shown = {style.cite(part.hit.candidate) for part in parts}
+    shown = {style.cite(part.candidate) for part in parts}
     referred = {
         target: label
         for part in parts
-        for label, target in part.hit.candidate.passage.references
+        for label, target in part.candidate.passage.references
         if target not in shown and mentions_label(part.piece.text, label)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
@@ -127,6 +127,8 @@ def next_titles(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
                 name = split_signature(title)[0]
                 if hit.candidate.kind == "api":
                     name = ".".join(name.split(".")[1:][-2:]) or name
+                elif name in _IN_MANY_PAGES:
+                    name = f"{hit.candidate.title} > {name}"
                 yield _shortened(name, _LONGEST_POINTER)
 
     shown = set(titles(part.hit for part in parts))

@@ -1,17 +1,29 @@
 """Part of stage three: the features of an API entry, or of another page in a library."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.markdown.records import split_signature
+from bonsai.markdown.records import Passage, split_signature
+from bonsai.store.index.passage_fields import defined_names
 
 _MEMBER, _BY_ALIAS = 0.7, 2
 """What a name counts for if it is a member's, and if it follows an alias of its package."""
+_MIGRATION = (
+    r"(migrat|upgrad)\w+[-_](guide|to|from|v?\d)|/(upgrading|migrating)\b|guide/migration\b"
+)
+_TYPE_DECLARATIONS = ("```typescript\ntype ", "```typescript\ninterface ")
 _HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat", "helpers"))
 
 
-def named(candidate: Candidate, names: Sequence[str], top_level: Sequence[str]) -> float:
-    """A member counts for less than a name at the top of a package. A module is no entry."""
+def named(
+    candidate: Candidate, names: Sequence[str], top_level: Sequence[str], stub: float
+) -> float:
+    """A member counts for less than a name at the top of a package. A module is no entry.
+
+    Many classes may have a member of one name, so one that is not explained counts for less again.
+    """
     _, path, piece, opens, *_ = candidate.passage
     name, parameters = split_signature("".join(path[-1:]))
     if not (opens and name.rpartition(".")[2] in names):
@@ -21,9 +33,21 @@ def named(candidate: Candidate, names: Sequence[str], top_level: Sequence[str]) 
     if not piece.text.lstrip().startswith("```"):
         return 0
     if name.count(".") > 1:
-        return _MEMBER
+        return _MEMBER * (1 - stub / 2)
     # The entry has neither the alias nor the dotted name, which examples elsewhere have.
     return _BY_ALIAS if name.rpartition(".")[2] in top_level else 1
+
+
+def defines(candidate: Candidate, names: Sequence[str]) -> bool:
+    text = candidate.passage.piece.text
+    found = defined_names(text) if any(name in text for name in names) else ()
+    return any(each.rpartition(".")[2] in names for each in found)
+
+
+@lru_cache(maxsize=1024)
+def is_migration_guide(address: str | None) -> bool:
+    address = (address or "").lower()
+    return ("migrat" in address or "upgrad" in address) and bool(re.search(_MIGRATION, address))
 
 
 def is_deprecated(candidate: Candidate) -> bool:
@@ -38,11 +62,16 @@ def is_aside(candidate: Candidate) -> bool:
     return is_library_manual and ("/node_modules/" in address or "contribut" in path)
 
 
-def internal(symbol: str) -> int:
-    """One for each sign: `zod/core.parse`, `pandas.io.Writer`, `zod._parse`, `zod.util.x`."""
+def internal(passage: Passage) -> int:
+    """One for each sign: `zod/core.parse`, `pandas.io.Writer`, `zod._parse`, `zod.util.x`.
+
+    A type is one too, since it seldom answers what the function that takes it does not.
+    """
+    symbol = "".join(passage.path[-1:])
     parts = symbol.split(".")
     in_other_entry_point = symbol.count("/") > symbol.startswith("@")
     in_inner_module = len(parts) > 2 and not parts[1][:1].isupper()
-    is_private = parts[-1].startswith(("_", "$")) and not parts[-1].endswith("__")
+    is_private = parts[-1].startswith(("_", "$"))
     is_helper = not _HELPER_MODULES.isdisjoint(parts[1:-1])
-    return in_other_entry_point + in_inner_module + is_private + is_helper
+    is_type = passage.piece.text.lstrip().startswith(_TYPE_DECLARATIONS)
+    return in_other_entry_point + in_inner_module + is_private + is_helper + is_type

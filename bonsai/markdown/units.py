@@ -1,0 +1,66 @@
+"""Which neighbouring pieces of Markdown must be read together. This too needs no parser."""
+
+import re
+from collections.abc import Sequence
+
+from bonsai.markdown.records import Piece, fence, without_blank_end
+
+_LONGEST_LEAD_IN = 130
+_CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*|> [> ]*#+ .+")
+_ITEM = re.compile(r"[-+*] |\d+[.)] ")
+_MENU = r"\s*+(?:[-+*] [^\n`.:,;]{1,60}+(?:\n\s*+|\Z)){3,}+"
+_ONLY_CODE = r"(?:`[^`\n]++`|[^\w`\n])++\n*+"
+
+
+def units(found: Sequence[Piece], longest: int) -> list[list[Piece]]:
+    """The pieces, each grouped with what it leads into while that makes no more than `longest`."""
+    groups: list[list[Piece]] = []
+    size = 0
+    for last, piece, following in zip(
+        [Piece(""), *found], found, [*found[1:], Piece("")], strict=False
+    ):
+        # A line of code after an explanation is its example, unless it starts the next entry.
+        is_example = bool(groups) and _is_only_code(piece) and not _defines(piece, following)
+        if not ((is_example or leads_into(last, piece)) and size + len(piece.text) <= longest):
+            groups.append([])
+            size = 0
+        groups[-1].append(piece)
+        size += len(piece.text)
+    return groups
+
+
+def leads_into(piece: Piece, following: Piece) -> bool:
+    """Whether the two belong together: a sentence and its example, or the halves of a sentence."""
+    before, after = without_blank_end(piece.text).lstrip(), following.text.lstrip()
+    if following.opener or not before or before.endswith("|"):
+        return False
+    if fence(before.rpartition("\n")[2]):
+        return after[:1].islower()
+    if fence(after.partition("\n")[0]) or before.endswith((":", ",", "：")):
+        return True
+    if _CALLOUT_TITLE.fullmatch(before) or _defines(piece, following):
+        return True
+    is_unfinished = before[-1].islower() and not _ITEM.match(before)
+    return is_unfinished and (after[:1].islower() or bool(_ITEM.match(after)))
+
+
+def _defines(piece: Piece, following: Piece) -> bool:
+    """Whether they are a name or signature with no heading, and the start of its explanation."""
+    return _is_only_code(piece) and following.text[:1].isupper()
+
+
+def _is_only_code(piece: Piece) -> bool:
+    """Whether it is one line with code spans, and no word outside them."""
+    return piece.text.startswith(("`", "**`")) and bool(re.fullmatch(_ONLY_CODE, piece.text))
+
+
+def is_lead_in(paragraph: str) -> bool:
+    """Whether it is one short line that only announces what follows it."""
+    if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:
+        return False
+    return paragraph.endswith((":", "：")) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
+
+
+def is_menu(text: str) -> bool:
+    """Whether it is nothing but a list of a few words each, as links to other pages are."""
+    return text.lstrip().startswith(("- ", "* ", "+ ")) and bool(re.fullmatch(_MENU, text))

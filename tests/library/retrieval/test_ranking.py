@@ -1,0 +1,102 @@
+"""Which passage comes first, when several have the question's words."""
+
+import pytest
+
+from bonsai.cli.app import App
+
+SITE = "https://docs.kiln.test"
+SOURCE = f"{SITE}/kiln/oven.py"
+FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
+
+
+@pytest.fixture
+def library(user, monkeypatch):
+    monkeypatch.setattr("os.environ", user.env)
+    monkeypatch.chdir(user.project)
+    return App().library
+
+
+def anchors(library, question, budget=None):
+    return [each.anchor for each in library.query(question, budget=budget).sources]
+
+
+def sections(library, url=f"{SITE}/firing", title="Firing", **texts):
+    body = "".join(f"## {name}\n\n{text}\n\n" for name, text in texts.items())
+    library.import_text(f"# {title}\n\n{body}", url)
+
+
+def symbols(library, entries):
+    sections(library, SOURCE, "kiln/oven.py", **entries)
+
+
+def test_words_in_one_sentence_count_for_more_than_words_apart(library):
+    sections(
+        library,
+        apart="The lid is heavy. The clay is wet. The crack is old.",
+        together="It is old. It is heavy. A wet crack in the clay is from the lid.",
+    )
+    assert anchors(library, "lid clay crack")[0] == "together"
+
+
+def test_a_comment_in_a_sample_file_counts_as_prose(library):
+    sections(
+        library,
+        output="```text\nhold peak minutes\n```",
+        sample="```toml\n# How many minutes to hold at the peak\nsoak = 10\n```",
+    )
+    assert anchors(library, "minutes hold peak")[0] == "sample"
+
+
+def test_everyday_words_find_the_manuals_term_and_not_the_reverse(library):
+    sections(library, first="A kiln can redirect a client.", second="A kiln answers with a 404.")
+    assert anchors(library, "kiln 302")[0] == "first"
+    assert "Not mentioned: missing" in library.query("kiln missing").reading.content
+
+
+def test_a_heading_that_starts_with_a_dot_is_a_member_of_its_page(library):
+    sections(library, f"{SITE}/guide", "Guide", usage="Call `reply.vent()` when the reply is hot.")
+    sections(library, f"{SITE}/reply", "Reply", **{"`.vent(size)`": "Opens the damper."})
+    assert anchors(library, "reply.vent")[0] == "ventsize"
+
+
+def test_a_guide_to_upgrading_comes_first_only_when_asked_for(library):
+    sections(library, f"{SITE}/migration-guide", "Moving on", old="The damper opens the damper.")
+    sections(library, new="The damper is a plate that opens.")
+    assert anchors(library, "damper opens")[0] == "new"
+    assert anchors(library, "damper opens upgrade")[0] == "old"
+
+
+def test_an_entry_gains_by_being_named_in_a_likely_passage(library):
+    same = "Lets the hot air out of the {}."
+    entries = {"`blow()`": same.format("top"), "`vent()`": same.format("side")}
+    sections(library, cooling="To let hot air out, call `vent()`.", **entries)
+    found = anchors(library, "let the hot air out", 1000)
+    assert found.index("vent") < found.index("blow")
+
+
+def test_a_list_of_other_pages_is_no_filler(library):
+    menu = "- kiln vent\n- kiln fire\n- kiln load"
+    sections(library, related=menu, about="Run kiln vent to let the hot air out.")
+    assert anchors(library, "kiln vent", 1000) == ["about"]
+    assert anchors(library, "kiln related")[0] == "related"
+
+
+def test_a_symbol_with_a_short_name_comes_before_a_special_case(library):
+    text = "Opens the damper by a number of steps, and waits until it has moved."
+    symbols(library, {"kiln.apply_side_flue_gap": text, "kiln.vent": f"{text} Then it rests."})
+    assert anchors(library, "move the damper")[0] == "kilnvent"
+
+
+def test_a_name_gets_the_entry_that_explains_it(library):
+    signature = "```python\ndef vent(size)\n```"
+    explained = f"{signature}\n\nOpens the damper by a number of steps, and waits until it moves."
+    symbols(library, {"kiln.Chain.vent": signature, "kiln.Oven.vent": f"{explained} {FILLER}"})
+    assert anchors(library, "vent")[0] == "kilnovenvent"
+
+
+def test_a_bare_signature_is_followed_by_words_on_it(library):
+    symbols(library, {"kiln.vent_gap": "```python\ndef vent_gap(size)\n```"})
+    sections(library, cooling=f"Use `vent_gap` to let the hot air out. {FILLER}")
+    text = library.query("vent_gap").reading.content
+    assert "def vent_gap(size)" in text
+    assert "let the hot air out" in text
