@@ -69,9 +69,9 @@ def test_it_honours_gitignore_and_reads_nothing_outside(user, write):
     assert paths(user, "quartz") == ["x@1/sub/draft.md"]
 
 
-def test_a_built_sphinx_site_has_each_page_once(user, write):
+def test_a_built_site_has_each_page_once(user, write):
     files = {"a.html": "<h1>A</h1><p>About zinc.</p>", "_sources/a.rst.txt": "A\n=\n\nAbout zinc."}
-    folder = write(user.project / "html", files)
+    folder = write(user.project / "html", files | {"a.txt": "About zinc."})
     assert user.json("add", folder, "--lib", "metals").data["pages"] == 1
     assert paths(user, "zinc") == ["metals@local/a.html"]
     user.run("add", folder / "_sources", "--lib", "metals")

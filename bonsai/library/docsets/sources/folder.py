@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from pathspec import GitIgnoreSpec
@@ -89,11 +89,10 @@ class Folder:
                 continue
             if any(entry.name == ".gitignore" for entry in entries):
                 rules = [*rules, (folder, "", self._ignored(folder + ".gitignore"))]
-            has_html = any(entry.name.endswith(".html") for entry in entries)
+            copies = _markup_copies(entry.name for entry in entries)
             for entry in entries:
                 path = folder + entry.name
-                # Sphinx puts a copy of each page's markup beside the site that it builds.
-                if is_passed_over(entry.name) or (has_html and entry.name == "_sources"):
+                if is_passed_over(entry.name) or entry.name in copies:
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     if not _is_ignored(f"{path}/", rules):
@@ -125,6 +124,12 @@ def is_passed_over(path: str) -> bool:
     """Whether a relative path is hidden, or among installed packages, or cannot be cited."""
     parts = path.split("/")
     return not path.isprintable() or any(p.startswith(".") or p in _OTHERS_FILES for p in parts)
+
+
+def _markup_copies(names: Iterable[str]) -> set[str]:
+    """The names under which a built site keeps a second copy of its pages, as markup."""
+    copies = {name.removesuffix("html") + "txt" for name in names if name.endswith(".html")}
+    return copies | {"_sources"} if copies else copies
 
 
 def _is_pattern(line: str) -> bool:
