@@ -94,6 +94,12 @@ def fence(line: str) -> str:
     return found[1] if found else ""
 
 
+def table_header(text: str) -> str:
+    """The first two lines of `text`, if it starts with a table whose rows start with a pipe."""
+    found = text.startswith("|") and re.match(r".*\n[:| ]*-[-:| ]*\n", text)
+    return found[0] if found else ""
+
+
 def join(run: Sequence[Piece]) -> Piece:
     """Neighbouring pieces as one."""
     return Piece("".join(piece.text for piece in run), run[0].opener, run[-1].closer)

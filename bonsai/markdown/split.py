@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bonsai.markdown.parser import ParsedText
-from bonsai.markdown.records import Piece
+from bonsai.markdown.records import Piece, table_header
 
 _PROSE = {"Paragraph", "Heading", "Item", "HtmlBlock", "FootnoteDefinition", "Rule"}
 _FENCE_LINE = re.compile(r"([^`~\n]*)(`{3,}|~{3,}).*\n?")
@@ -44,9 +44,9 @@ def breaks(run: Sequence[Piece]) -> tuple[int, ...]:
         is_nested = piece.text[:1].isspace() or before.text[:1] == piece.text[:1] == ">"
         if is_own_line and not is_nested:
             found.append(start)
-        if (piece.opener or piece.text).startswith("|"):
-            rows = [start + row.end() for row in re.finditer(r"\n(?=\|)", piece.text)]
-            found += rows if piece.opener else rows[2:]
+        if header := table_header(piece.opener or piece.text):
+            rows = (row.end() for row in re.finditer(r"\n(?=\|)", piece.text))
+            found += [start + row for row in rows if piece.opener or row > len(header)]
         start += len(piece.text)
     return tuple(found)
 

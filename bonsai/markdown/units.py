@@ -21,7 +21,9 @@ def units(found: Sequence[Piece], longest: int) -> list[list[Piece]]:
     ):
         # A line of code after an explanation is its example, unless it starts the next entry.
         is_example = bool(groups) and _is_only_code(piece) and not _defines(piece, following)
-        if not ((is_example or leads_into(last, piece)) and size + len(piece.text) <= longest):
+        is_quoted = piece.text[:1] == last.text[:1] == ">" and not last.text.endswith("\n\n")
+        belongs = is_example or is_quoted or leads_into(last, piece)
+        if not (belongs and size + len(piece.text) <= longest):
             groups.append([])
             size = 0
         groups[-1].append(piece)

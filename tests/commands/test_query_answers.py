@@ -283,3 +283,42 @@ def test_a_library_answers_a_question_that_names_another_product_in_passing(user
     user.run("add", tmp_path, "--lib", "kiln@1")
     data = ask(user, "write the firing log to redis", "--lib", "kiln")
     assert (data["match"], "Each firing" in data["content"]) == ("weak", True)
+
+
+def test_a_name_gets_its_members_and_the_text_that_goes_on_after_them(user):
+    member = "#### `load(tray)`\n\nAdds a tray.\n\n<!-- end h3 -->\n\nTrays cool in turn."
+    entries = f"### `class kiln.Rack`\n\nHolds things.\n\n{member}\n\n## Wheels\n\nThey spin."
+    user.note(URL, f"# API\n\n## Storage\n\n{entries}")
+    text = ask(user, "kiln.Rack")["content"]
+    assert all(each in text for each in ("Holds things", "Adds a tray", "cool in turn"))
+    assert "spin" not in text
+
+
+def test_a_question_on_a_command_gets_its_synopsis_and_not_its_back_matter(user):
+    user.note(
+        URL,
+        "# FIRE\n\nStarts a kiln.\n\n## Synopsis\n\n```\nFIRE name [ HOLD n ]\n```\n\n"
+        "## Parameters\n\nA soak lasts some minutes.\n\n## Compatibility\n\nA soak was a soak.",
+    )
+    assert ask(user, "fire soak")["anchors"][:2] == ["parameters", "synopsis"]
+    assert "synopsis" not in ask(user, "soak minutes")["anchors"]
+    assert ask(user, "soak compatibility")["anchors"][0] == "compatibility"
+
+
+def test_a_further_passage_is_not_cut_inside_a_row(user):
+    rows = f"| A | B |\n|---|---|\n| one | {FILLER} Then the damper shuts. |\n| two | Rest. |"
+    user.note(URL, f"# Firing\n\n## Damper\n\nThe damper is a plate.\n\n## Steps\n\n{rows}")
+    for budget in (110, 130, 150):
+        text = ask(user, "damper shuts plate", "--budget", budget)["content"]
+        assert text.count("| one |") == text.count("shuts. |")
+
+
+def test_a_warning_is_shown_whole(user):
+    warning = f"> **Warning**\n>\n> Shut the lid. {FILLER}\n>\n> {FILLER}\n>\n> Or the relay burns."
+    user.note(URL, f"# Firing\n\n{FILLER}\n\n{warning}\n\n{FILLER}")
+    assert " ".join(warning.split()) in " ".join(ask(user, "relay burns")["content"].split())
+
+
+def test_no_pointer_leads_to_a_section_that_is_shown(user):
+    user.note(URL, '# Firing\n\n## Vents <a id="air"></a>\n\nOn the damper, see [Vents](#vents).')
+    assert "See also" not in ask(user, "damper")["content"]

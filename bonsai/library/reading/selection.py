@@ -19,7 +19,7 @@ class Selection(NamedTuple):
     outline: bool = False
     budget: int | None = None
     offset: int = 0
-    """Where to continue: passages to skip for a query, and characters for anything else."""
+    """Where to continue: excerpts to skip for a query, and characters for anything else."""
     code: bool = False
     """Whether the answer to `query` should lead with code."""
 

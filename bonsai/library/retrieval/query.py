@@ -19,13 +19,13 @@ from bonsai.library.retrieval.meaning.similarity import Meaning
 from bonsai.library.retrieval.questions.question import Question, parse_question
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.cutoff import cut_off
-from bonsai.library.retrieval.stages.fuse import around, fuse
+from bonsai.library.retrieval.stages.fuse import fuse
 from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
 from bonsai.library.retrieval.stages.ranking import Hit, rank
+from bonsai.library.retrieval.stages.related import with_context, with_references
 from bonsai.library.retrieval.stages.render import Style
 from bonsai.library.retrieval.stages.retrieve import retrieve
-from bonsai.library.retrieval.stages.support import with_neighbours, with_references
 from bonsai.secrets import redact
 from bonsai.steps import Step
 from bonsai.store.index import catalog
@@ -110,9 +110,7 @@ def _ranked(
 
             near_filters = unmatched(indexes, filters)
         hits = meaning.rescore(rank(question, _with_flaws_confirmed(cache, candidates), corpus))
-        hits = with_references(hits)
-        if hits and hits[0].candidate.in_section > 1:
-            hits = with_neighbours(hits, around(indexes, hits))
+        hits = with_context(question, with_references(hits), indexes) if hits else hits
     return hits, corpus, near_filters
 
 

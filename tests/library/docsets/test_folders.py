@@ -87,6 +87,12 @@ def test_a_manual_answers_to_its_products_other_name(user, write):
     assert "COPY" in user.run("query", "load", "--lib", "postgres").out
 
 
+def test_another_name_that_is_an_everyday_word_chooses_no_manual(user, write):
+    user.run("add", write(user.project / "docs", {"a.md": PAGE}), "--lib", "golang@1")
+    user.note("https://docs.kiln.test/paging", "# Paging\n\nTo go back a page, press Left.")
+    assert paths(user, "go back a page") == ["https://docs.kiln.test/paging"]
+
+
 def test_a_folder_that_is_itself_ignored_can_be_added(user, write):
     write(user.project, {".gitignore": "node_modules", "node_modules/@a/b/docs/x.md": PAGE})
     added = user.json("add", "node_modules/@a/b/docs").data

@@ -8,6 +8,7 @@ from bonsai.errors import BonsaiError, ask
 from bonsai.library.cache import Cache
 from bonsai.library.docsets import names
 from bonsai.library.docsets.choosing import saved
+from bonsai.library.docsets.choosing.common_words import telling_names
 from bonsai.library.docsets.choosing.dependencies import ProjectPackages
 from bonsai.library.docsets.errors import LIBRARY_NOT_FOUND
 from bonsai.library.docsets.records import Docset
@@ -86,7 +87,7 @@ class Available:
     def _added_aliases(self) -> dict[str, str]:
         """A product's other name is one for its manual, but may be another package's."""
         manuals = {names.key(d.name) for d in (*self.saved, *self.added) if d.kind != "package"}
-        return {other: key for key in manuals for other in names.of_product(key)} | {
+        return {other: key for key in manuals for other in telling_names(key)} | {
             names.key(alias): names.key(d.name) for d in self.added for alias in d.aliases
         }
 

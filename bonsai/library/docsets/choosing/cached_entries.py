@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bonsai.library.docsets import names
 from bonsai.library.docsets.choosing.available import Available
+from bonsai.library.docsets.choosing.common_words import telling_names
 from bonsai.library.docsets.records import Docset
 
 _AMONG = "id IN (SELECT value FROM json_each(?))"
@@ -81,7 +82,7 @@ def _sort(
     others = set[int]().union(*(site_rows(db, available, d) for d in sites if d not in wanted))
     aliases = [alias for docset in wanted for alias in docset.aliases if len(alias) > 2]
     spellings = {
-        *names.of_product(key),
+        *telling_names(key),
         *map(names.key, aliases if len(aliases) <= _MOST_ALIASES else []),
     }
     about = [entry for name in spellings for entry in _about(db, name, strict=strict)]

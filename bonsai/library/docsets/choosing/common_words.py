@@ -3,6 +3,8 @@
 In a question they are usually just words, so they choose a library only where a name would stand.
 """
 
+from bonsai.library.docsets import names
+
 COMMON_WORDS = frozenset(
     """
     accepts array arrow assert async attrs base black blob body buffer build builder bytes cache
@@ -25,3 +27,9 @@ COMMON_WORDS = frozenset(
     wrap write xml yaml zip
     """.split()  # noqa: SIM905
 )
+
+
+def telling_names(key: str) -> list[str]:
+    """A library's name, and those other names of its product that are not everyday words."""
+    others = (name for name in names.of_product(key) if name not in COMMON_WORDS and len(name) > 2)
+    return [key, *others]

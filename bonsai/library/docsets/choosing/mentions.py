@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bonsai.library.docsets import names
 from bonsai.library.docsets.choosing.available import Available
-from bonsai.library.docsets.choosing.common_words import COMMON_WORDS
+from bonsai.library.docsets.choosing.common_words import COMMON_WORDS, telling_names
 
 MOST_WORDS = 200
 _PUNCTUATION = "\"'`()[]{}<>,;:?!."
@@ -59,7 +59,7 @@ def _mention(
         key = available.key_of(name)
     if not key or not available.current(key):
         return None
-    is_own_name, is_direct = names.key(name) in names.of_product(key), key in available.keys
+    is_own_name, is_direct = names.key(name) in telling_names(key), key in available.keys
     if not (is_whole_word and is_own_name):
         span = _NOTHING  # `httpx.Client`, or a module such as `asyncio`, is a keyword too.
     if names.key(name) not in COMMON_WORDS and len(name) > 2:

@@ -9,13 +9,13 @@ from bonsai.library.cache import Cache
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.meaning import rankers
 from bonsai.library.retrieval.meaning.implied_words import implied
-from bonsai.library.retrieval.meaning.rankers import Similarity
+from bonsai.library.retrieval.meaning.rankers import Similarity, WeightedWords
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import word_rarities
 from bonsai.library.retrieval.stages.ranking import Hit, best_first, with_similarity
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import passages
-from bonsai.store.index.ranker_text import ranker_text
+from bonsai.store.index.ranker_text import RankerText, ranker_text
 from bonsai.store.index.shortlist import Corpus
 
 MOST_NEAR = 60
@@ -57,7 +57,9 @@ class Meaning:
         opinions = []
         for ranker in [*self._rankers]:
             with self._guarded(ranker):
-                opinions.append(_filled(ranker.similarities(self._words, texts), len(self._words)))
+                judged = zip(ranker.similarities(self._words, texts), texts, strict=True)
+                found = [each and _complete(each, text, self._words) for each, text in judged]
+                opinions.append(_filled(found, len(self._words)))
         if not opinions:
             return hits
         means = opinions[0] if len(opinions) == 1 else [*map(_mean, zip(*opinions, strict=True))]
@@ -81,15 +83,18 @@ def _can_help(question: Question) -> bool:
     return bool(question.terms) and is_latin and not is_exact
 
 
-def _filled(similarities: list[Similarity | None], word_count: int) -> list[Similarity]:
-    """A passage that was not judged is taken to be like the poorer ones that were.
+def _complete(found: Similarity, text: RankerText, words: WeightedWords) -> Similarity:
+    """As plain numbers. If not every word was judged, each is as near as the whole question."""
+    passage = float(found.passage)
+    return Similarity(
+        passage,
+        [*map(float, found.blocks)] if len(found.blocks) == len(text.blocks) else (),
+        [*map(float, found.words)] if len(found.words) == len(words) else [passage] * len(words),
+    )
 
-    If its words were not judged one by one, each is as near as the whole question.
-    """
-    found = [
-        each if not each or each.words else each._replace(words=[each.passage] * word_count)
-        for each in similarities
-    ]
+
+def _filled(found: list[Similarity | None], word_count: int) -> list[Similarity]:
+    """A passage that was not judged is taken to be like the poorer ones that were."""
     judged = [each for each in found if each]
     if len(judged) == len(found):
         return judged

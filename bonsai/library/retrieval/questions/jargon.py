@@ -200,6 +200,7 @@ smaller bundle-size: minify optimize
 older-browser: target legacy
 sub-path subpath subfolder: base prefix
 shortcut: alias
+syntax grammar: synopsis
 """
 _LINES = "\n".join(
     (_WEB, _DATABASES, _DATA, _TEXT_AND_TIME, _CONTROL, _TYPES_AND_OPTIONS, _TESTS_AND_TOOLS)

@@ -33,7 +33,7 @@ def with_own_entry(question: Question, shown: list[Excerpt], hits: Sequence[Hit]
     return unique([shown[0], *map(whole, start), *shown])
 
 
-def with_words(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+def with_prose(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """A bare signature is followed by the best passage that has words on the same thing."""
     best = shown[0].hit
     if not best.features.stub:

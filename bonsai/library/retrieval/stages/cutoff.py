@@ -11,6 +11,7 @@ from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages import completing
 from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of, unique
 from bonsai.library.retrieval.stages.ordering import (
+    HEADING_TOKENS,
     LONG_ANSWER,
     SHORT_ANSWER,
     by_worth,
@@ -19,16 +20,19 @@ from bonsai.library.retrieval.stages.ordering import (
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.units import is_lead_in, is_menu
 from bonsai.text.terms import is_dotted
+from bonsai.text.tokens import estimate
 
 GAP, BRIEF_GAP = 7.0, 4.5
 """How far below the best score a passage may be and still be shown, with a budget and without."""
 SETTLED_GAP = 3.0
 """The same for other sections, once the best is the entry for the very name that was asked."""
-SURE, SURE_BY_WORDS = 0.8, 0.74
+SURE, SURE_BY_WORDS = 0.81, 0.74
 """With no budget, the answer is the short one if that is at least this likely to do.
 
 Words alone leave more doubt, and the usual answer should be short without a ranker too.
 """
+_LEAST_CHANCE = 0.00008
+"""Of answering, for each token, which the rest of a long answer must have."""
 _BEGUN = 0.5
 """How much less likely a passage is to be needed once another of its section is shown."""
 _GUESS = 0.3
@@ -63,7 +67,7 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
         shown = _likely_enough(ordered)
     if not confidence.product:
         if question.is_name:
-            shown = completing.with_words(shown, hits)
+            shown = completing.with_prose(shown, hits)
         shown = completing.with_own_entry(question, shown, hits)
         shown = completing.with_explanations(question, shown, hits)
     if brief and confidence.match == "strong":
@@ -137,4 +141,12 @@ def _likely_enough(parts: list[Excerpt]) -> list[Excerpt]:
     missed = sum(each * (_BEGUN if part.candidate.section in begun else 1) for part, each in rest)
     sure = SURE_BY_WORDS if best.hit.similarity is None else SURE
     is_enough = missed <= (1 - sure) * sum(odds) or best.hit.features.coverage < _GUESS
-    return unique([*(short if is_enough else within(near, LONG_ANSWER)), best])
+    if is_enough:
+        return unique([*short, best])
+    least = _LEAST_CHANCE * sum(odds)
+    further = [part for part in near[len(short) :] if _odds_for_a_token(part, parts[0]) >= least]
+    return unique([*within([*short, *further], LONG_ANSWER), best])
+
+
+def _odds_for_a_token(part: Excerpt, best: Excerpt) -> float:
+    return exp(part.score - best.score) / (estimate(part.piece.text) + HEADING_TOKENS)

@@ -8,18 +8,24 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.ranking import Hit, share_of_question
-from bonsai.markdown.records import Piece
+from bonsai.markdown.records import Piece, table_header
 from bonsai.markdown.units import units
 
 _SHORTEST_PART = 70
 """In characters. Less than this is not worth a mark, and says little alone."""
-_WORDS, _MEANING, _LENGTH, _OPENING = 2.5, 8, 0.6, 0.5
+_WORDS_WEIGHT, _MEANING_WEIGHT, _LENGTH_WEIGHT, _OPENING_WEIGHT = 2.5, 8, 0.6, 0.5
 """What makes a part the likely one: the question's words and meaning, its size, and being first."""
-_TABLE_HEADER = r"(?m)^\|.*\n\|[-:| ]+\n"
+_REFERS_BACK = (
+    *("Otherwise", "However", "Instead", "That ", "These ", "The above", "In the above"),
+    *("This example", "This will", "This would", "In this case", "If so", "Here,", "For example"),
+)
+"""A block that starts so makes no sense without the one before it."""
+_ROWS = r"\|.*\n(?: *+\S.*\n)*+"
+"""Lines that start with a pipe, and no blank line to end their table."""
 
 
 class Excerpt(NamedTuple):
-    """A passage, or a stretch of it."""
+    """A passage, or a part of it: some of its blocks in a row."""
 
     hit: Hit
     piece: Piece
@@ -27,6 +33,8 @@ class Excerpt(NamedTuple):
     """Where it starts in the passage's text."""
     score: float
     """The hit's, less what belongs to the rest of the passage."""
+    is_adrift: bool = False
+    """Whether to show it as if from the middle of its section, so with no long signature above."""
 
     @property
     def candidate(self) -> Candidate:
@@ -42,7 +50,7 @@ class Excerpt(NamedTuple):
 
     @property
     def opens_section(self) -> bool:
-        return not self.start and self.hit.candidate.passage.opens
+        return self.hit.candidate.passage.opens and not (self.start or self.is_adrift)
 
 
 def whole(hit: Hit) -> Excerpt:
@@ -73,12 +81,19 @@ def split(hit: Hit) -> list[Excerpt]:
     if len(bounds) == 1:
         return [whole(hit)]
     starts = [0, *accumulate(map(len, blocks))]
-    pieces = [_stretch(passage.piece, starts[first], starts[stop]) for first, stop in bounds]
+    pieces = [
+        Piece(
+            "".join(blocks[first:stop]),
+            _opener(passage.piece, blocks, first),
+            passage.piece.closer * (stop == len(blocks)),
+        )
+        for first, stop in bounds
+    ]
     scores = [
-        _WORDS * share_of_question(hit, piece.text)
-        + _MEANING * max(hit.block_similarities[first:stop])
-        + _LENGTH * log(len(piece.text))
-        + _OPENING * (passage.opens and not first)
+        _WORDS_WEIGHT * share_of_question(hit, piece.text)
+        + _MEANING_WEIGHT * max(hit.block_similarities[first:stop])
+        + _LENGTH_WEIGHT * log(len(piece.text))
+        + _OPENING_WEIGHT * (passage.opens and not first)
         for piece, (first, stop) in zip(pieces, bounds, strict=True)
     ]
     base = hit.score - log(sum(map(exp, scores)))
@@ -96,16 +111,19 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     has_signature = candidate.kind == "api" and candidate.passage.opens
     size, left, number = 0, len(candidate.passage.piece.text), 0
     for unit in units([*map(Piece, blocks)], left):
-        if min(size, left) >= _SHORTEST_PART and not (number == 1 and has_signature):
+        goes_on = (number == 1 and has_signature) or unit[0].text.startswith(_REFERS_BACK)
+        if min(size, left) >= _SHORTEST_PART and not goes_on:
             size = 0
             yield number
         added = sum(len(each.text) for each in unit)
         size, left, number = size + added, left - added, number + len(unit)
 
 
-def _stretch(piece: Piece, start: int, end: int) -> Piece:
-    """A row comes with the header of its table."""
-    text, opener = piece.text, "" if start else piece.opener
-    if text.startswith("\n|", start - 1) and text[start - 2] != "\n":
-        opener = [piece.opener, *re.findall(_TABLE_HEADER, text[:start])][-1]
-    return Piece(text[start:end], opener, piece.closer if end == len(text) else "")
+def _opener(piece: Piece, blocks: list[str], first: int) -> str:
+    """What must stand above an excerpt that starts with this block. A row needs its header."""
+    top = first
+    while top and blocks[top].startswith("|") and re.fullmatch(_ROWS, blocks[top - 1]):
+        top -= 1
+    if top == first:
+        return "" if first else piece.opener
+    return table_header(piece.opener * (not top) + blocks[top])

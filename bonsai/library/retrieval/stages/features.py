@@ -45,7 +45,7 @@ class Features(NamedTuple):
     migration: float
     """Whether it is from a guide to upgrading, unless the question asks what changed."""
     aside: float
-    """Whether it is from a library's guide for contributors, or the README of its dependency."""
+    """Whether it is for contributors, a dependency's README, or back matter such as "History"."""
     internal: float
     """How many signs there are that its symbol is not one that the package offers at its top."""
     documented: float
@@ -99,7 +99,9 @@ WEIGHTS_WITH_MEANING = WEIGHTS._replace(
     in_code=1.1,
     named=4,
 )
-"""A ranker's similarity takes the place of the passage's own BM25. Short texts get too much."""
+"""A ranker's similarity takes the place of the passage's own BM25. It is too high for short texts,
+so length counts for more.
+"""
 EACH_WORD_WEIGHT, IMPLIED_WEIGHT, BEST_BLOCK_WEIGHT = 14, 18, 2
 
 

@@ -9,9 +9,9 @@ from bonsai.library.retrieval.stages.excerpts import Excerpt, split, whole
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.text.tokens import estimate
 
-SHORT_ANSWER, LONG_ANSWER = 450, 1280
+SHORT_ANSWER, LONG_ANSWER = 450, 1350
 """Tokens. With no budget, an answer is about one size or the other."""
-_HEADING_TOKENS = 35
+HEADING_TOKENS = 35
 """What the heading and address above a section cost, as a rule."""
 _MARK_TOKENS = 5
 """What one more part of a section costs beside its text: a mark, and the reader's attention."""
@@ -30,8 +30,8 @@ def by_worth(hits: Sequence[Hit]) -> list[Excerpt]:
     for place, (hit, repeated) in enumerate(zip(hits, _repeated_shares(hits), strict=True)):
         loss = _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
         parts = () if not place else split(hit) if place < _MOST_SPLIT else [whole(hit)]
-        for part in sorted(parts, key=lambda part: -_worth(part, _HEADING_TOKENS)):
-            ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, _HEADING_TOKENS))
+        for part in sorted(parts, key=lambda part: -_worth(part, HEADING_TOKENS)):
+            ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, HEADING_TOKENS))
             ranked.append((min(_worth(part, _MARK_TOKENS), ceiling) - loss, part))
     ranked.sort(key=itemgetter(0), reverse=True)
     return [whole(hits[0]), *(part for _, part in ranked)]
@@ -59,7 +59,7 @@ def within(parts: list[Excerpt], tokens: int) -> list[Excerpt]:
     sections = set()
     for count, part in enumerate(parts):
         tokens -= estimate(part.piece.text)
-        tokens -= _HEADING_TOKENS * (part.candidate.section not in sections)
+        tokens -= HEADING_TOKENS * (part.candidate.section not in sections)
         sections.add(part.candidate.section)
         if tokens < 0:
             return parts[: max(count, 1)]

@@ -27,8 +27,6 @@ from bonsai.text.tokens import length
 _LEAST_PART, _LEAST_FIRST_PART = 100, 20
 _MOST_TITLES = 10
 _SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
-_ADRIFT = -1
-"""A start that neither opens a section nor follows another excerpt."""
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
 
@@ -130,7 +128,7 @@ def _further_sections(titles: list[str], room: int) -> str:
 
 
 def _more(parts: list[Excerpt]) -> str:
-    return plurals.count(len(hits_of(parts)), "more passage")
+    return plurals.count(len(parts), "more passage")
 
 
 def _fill(parts: list[Excerpt], style: Style, room: int) -> list[Excerpt]:
@@ -151,26 +149,26 @@ def _partial(long: Excerpt, options: PackOptions, parts: list[Excerpt], room: in
     def spare(part: Excerpt) -> int:
         return room - length(render([*parts, part], options.style))
 
-    whole = long.piece
-    # Shown as if from mid-section, a piece does without a long signature above it.
-    space = spare(long._replace(piece=whole._replace(text=""), start=_ADRIFT))
+    text, opener, closer = long.piece
+    space = spare(long._replace(piece=Piece("", opener, closer), is_adrift=True))
     if space < (_LEAST_PART if parts else _LEAST_FIRST_PART):
         return []
     from bonsai.markdown.split import pieces  # Most answers need no parser.
 
-    found = list(pieces(whole.opener + whole.text, space * 2 // 3, space, len(whole.opener)))
-    found[-1] = found[-1]._replace(closer=whole.closer)
+    found = list(pieces(opener + text, space * 2 // 3, space, len(opener)))
+    found[-1] = found[-1]._replace(closer=closer)
     starts = [*accumulate((len(piece.text) for piece in found), initial=long.start)]
     wanted = set(options.question.all_terms)
     best = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
     onward = [(best, end + 1) for end in range(best, len(found))]
-    least = long._replace(piece=found[best], start=_ADRIFT)
-    fitting = [least] if spare(least) >= 0 and (not parts or _ends_whole(found, best + 1)) else []
+    least = long._replace(piece=found[best], start=starts[best], is_adrift=True)
+    is_whole = _ends_whole(found, best + 1) and not _is_in_a_row(found, best)
+    fitting = [least] if spare(least) >= 0 and (is_whole or not parts) else []
     end = best + 1
     for start, stop in [*onward, *((start, None) for start in reversed(range(best)))]:
         stop = stop or end
         part = long._replace(piece=join(found[start:stop]), start=starts[start])
-        if spare(part) >= 0 and _ends_whole(found, stop):
+        if spare(part) >= 0 and _ends_whole(found, stop) and not _is_in_a_row(found, start):
             fitting, end = [part], stop
     return fitting
 
@@ -180,6 +178,11 @@ def _ends_whole(found: list[Piece], end: int) -> bool:
     if end == len(found):
         return True
     last = found[end - 1]
-    if last.closer or leads_into(last, found[end]):
+    if last.closer or _is_in_a_row(found, end) or leads_into(last, found[end]):
         return False
     return last.text.endswith("\n\n") or last.text.rstrip().endswith(_SENTENCE_ENDS)
+
+
+def _is_in_a_row(found: list[Piece], number: int) -> bool:
+    """Whether `found[number]` starts part of the way through a line of a table or of code."""
+    return bool(number and found[number].opener) and not found[number - 1].text.endswith("\n")

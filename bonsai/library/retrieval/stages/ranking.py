@@ -20,6 +20,7 @@ from bonsai.library.retrieval.stages.symbol_features import (
 )
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
+from bonsai.text.terms import terms
 
 K1 = 1.0
 USUAL_PAGE = 10
@@ -29,6 +30,7 @@ _IN_A_SENTENCE = 0.25
 _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_LENGTH = 550
+_BACK_MATTER = {f"{terms(each)} " for each in ("compatibility", "history", "authors", "copyright")}
 _USUAL_NAME = 2
 """In terms."""
 _USUAL_SHARE = 0.42
@@ -112,7 +114,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             in_code=in_code,
             named=named(each, names, top_level, is_stub) * name_worth if names else 0,
             short=not is_symbol and max(log(_PARAGRAPH / (len(body) + 20)), 0),
-            aside=is_aside(each),
+            aside=is_aside(each) or (heading in _BACK_MATTER and heading not in own),
             together=_share_in_a_sentence(body, found),
             length=log(len(each.passage.piece.text) / _USUAL_LENGTH + 0.05),
             defined=defines(each, names) if names else 0,

@@ -67,7 +67,7 @@ def _heading(group: list[Excerpt], style: Style) -> list[str]:
     path = _path(candidate, style)
     for own in candidate.passage.path[-1:]:
         opens = any(part.opens_section for part in group)
-        if opens or (not group[0].start and len(own) <= _SHORT_SIGNATURE):
+        if opens or (not (group[0].start or group[0].is_adrift) and len(own) <= _SHORT_SIGNATURE):
             path[-1] = own
     if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
         path = [path[0], "…", path[-1]]
@@ -94,20 +94,22 @@ def _body(group: list[Excerpt]) -> Iterator[str]:
 
 
 def _follows(part: Excerpt, before: Excerpt) -> bool:
-    step = part.candidate.number - before.candidate.number
-    return (
-        step == 1 and before.ends_passage and not part.start if step else part.start == before.end
-    )
+    if part.candidate.number == before.candidate.number:
+        return part.start == before.end
+    is_next = part.candidate.number == before.candidate.number + 1
+    return is_next and before.ends_passage and not part.start
 
 
 def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list[str]:
     """A line for each place that the shown text refers to, and for further relevant sections."""
     shown = {style.cite(part.candidate) for part in parts}
+    # A section may have several anchors, so its title tells too that it is shown.
+    titles = {title for part in parts for title in part.candidate.passage.path[-1:]}
     referred = {
         target: label
         for part in parts
         for label, target in part.candidate.passage.references
-        if target not in shown and mentions_label(part.piece.text, label)
+        if target not in shown and label not in titles and mentions_label(part.piece.text, label)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
     for hit in further:

@@ -11,7 +11,7 @@ from bonsai.store.index.passage_fields import defined_names
 _MEMBER, _BY_ALIAS = 0.7, 2
 """What a name counts for if it is a member's, and if it follows an alias of its package."""
 _MIGRATION = (
-    r"(migrat|upgrad)\w+[-_](guide|to|from|v?\d)|/(upgrading|migrating)\b|guide/migration\b"
+    r"(migrat|upgrad)\w{1,4}[-_](guide|to|from|v?\d)|/(upgrading|migrating)\b|guide/migration\b"
 )
 _TYPE_DECLARATIONS = ("```typescript\ntype ", "```typescript\ninterface ")
 _HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat", "helpers"))
@@ -25,9 +25,9 @@ def named(
     Many classes may have a member of one name, so one that is not explained counts for less again.
     """
     _, path, piece, opens, *_ = candidate.passage
-    name, parameters = split_signature("".join(path[-1:]))
-    if not (opens and name.rpartition(".")[2] in names):
+    if not (opens and own_name(candidate) in names):
         return 0
+    name, parameters = split_signature("".join(path[-1:]))
     if candidate.kind != "api":
         return _MEMBER * bool(parameters)
     if not piece.text.lstrip().startswith("```"):
@@ -35,7 +35,12 @@ def named(
     if name.count(".") > 1:
         return _MEMBER * (1 - stub / 2)
     # The entry has neither the alias nor the dotted name, which examples elsewhere have.
-    return _BY_ALIAS if name.rpartition(".")[2] in top_level else 1
+    return _BY_ALIAS if own_name(candidate) in top_level else 1
+
+
+def own_name(candidate: Candidate) -> str:
+    """`rm`, for a passage under the heading `fs.rm(path)`."""
+    return split_signature("".join(candidate.passage.path[-1:]))[0].rpartition(".")[2]
 
 
 def defines(candidate: Candidate, names: Sequence[str]) -> bool:

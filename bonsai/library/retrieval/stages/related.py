@@ -1,0 +1,74 @@
+"""The end of stage three: what the best passages say about the others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import inf, log
+
+from bonsai.library.retrieval.indexes import PassageIndex
+from bonsai.library.retrieval.questions.question import Question
+from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.fuse import around, following, synopsis
+from bonsai.library.retrieval.stages.ranking import Hit, best_first
+from bonsai.library.retrieval.stages.symbol_features import own_name
+from bonsai.text.terms import terms
+
+_BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
+"""How far below the best passage another of its section may score."""
+_LONG_SECTION, _IN_A_LONG_SECTION = 6, 1
+"""Past this many passages a section is often a list of unrelated things, so they count less."""
+_SYNOPSIS = 1
+"""How far below the best passage the synopsis of its page may score."""
+_OWN_ENTRY = 0.6
+"""With more of the feature `entry` than this, a passage starts the entry for what was asked."""
+_LONGEST_COMMAND = 60
+"""In characters of a page's title."""
+_MOST_READ, _NAMED_GAIN = 5, 0.8
+"""How many of the best passages are read for names, and what an entry gains by being named."""
+_NAME_IN_CODE = r"`(?:[\w$]*+\.)*+([A-Za-z_]\w{3,}+)[`(]"
+
+
+def with_references(hits: list[Hit]) -> list[Hit]:
+    """A passage that is near the answer often names the entry that has it."""
+    naming: dict[str, set[object]] = {}
+    for hit in hits[:_MOST_READ]:
+        for name in re.findall(_NAME_IN_CODE, hit.candidate.passage.piece.text):
+            naming.setdefault(name, set()).add(hit.candidate.section)
+
+    def raised(hit: Hit) -> Hit:
+        name = own_name(hit.candidate)
+        is_named = name in naming and naming[name] != {hit.candidate.section}
+        return hit._replace(score=hit.score + _NAMED_GAIN) if is_named else hit
+
+    return best_first([*map(raised, hits)]) if naming else hits
+
+
+def with_context(question: Question, hits: list[Hit], indexes: Sequence[PassageIndex]) -> list[Hit]:
+    """What stands beside the best passage is likely too, though it may share no word."""
+    best = hits[0]
+    found = {hit.candidate.id: hit for hit in hits}
+    for each, loss in _context(question, hits, indexes):
+        hit = found.get(each.id) or best._replace(candidate=each, score=-inf, block_similarities=())
+        found[each.id] = hit._replace(score=max(hit.score, best.score - loss))
+    return best_first([*found.values()])
+
+
+def _context(
+    question: Question, hits: list[Hit], indexes: Sequence[PassageIndex]
+) -> Iterator[tuple[Candidate, float]]:
+    """Each such passage, and how far below the best it may score."""
+    best = hits[0].candidate
+    ranked = (hit.candidate for hit in hits if hit.candidate.section == best.section)
+    loss = _BESIDE_THE_BEST + _IN_A_LONG_SECTION * log(max(best.in_section / _LONG_SECTION, 1))
+    for each in (*ranked, *around(indexes, best)):
+        yield each, loss + _FOR_EACH_STEP * abs(each.number - best.number)
+    if question.is_name and hits[0].features.entry > _OWN_ENTRY and best.kind != "api":
+        for each in following(indexes, best):
+            yield each, _FOR_EACH_STEP * (each.number - best.number)
+    if _names_page(question, best):
+        yield from ((each, _SYNOPSIS) for each in synopsis(indexes, best))
+
+
+def _names_page(question: Question, candidate: Candidate) -> bool:
+    """Whether the question has half of the title, as "rebase onto" has of `git-rebase`."""
+    title = terms(candidate.title[:_LONGEST_COMMAND]).split()
+    return 2 * len({each.term for each in question.terms}.intersection(title)) >= len(title) > 0
