@@ -13,8 +13,8 @@ from bonsai_semantic.vector_store import PageVectors, key_of
 
 EMBEDDED_WHEN_ASKED = 64
 """How many of a question's likeliest passages are embedded on the spot, at about 7 ms each."""
-_RESCORED = 200
-"""How many of the nearest by signs are compared by their whole vectors."""
+_RESCORED = 3
+"""For each passage that is wanted, so many of the nearest by signs are compared in full."""
 _BATCH = 16
 
 
@@ -39,7 +39,7 @@ def prepare(page: bytes, passages: Sequence[RankerText], stop: Callable[[], bool
 
 def nearest(question: WeightedWords, pages: Sequence[bytes], limit: int) -> list[tuple[int, int]]:
     targets = question_vectors(question)
-    near = _sign_table(tuple(pages), vector_store.stamp()).nearest(targets[0], _RESCORED)
+    near = _sign_table(tuple(pages), vector_store.stamp()).nearest(targets[0], _RESCORED * limit)
     known = vector_store.vectors(key for _, _, key in near)
     near = [each for each in near if each[2] in known]
     scores = cosines(targets[:1], [known[key] for _, _, key in near])

@@ -18,7 +18,8 @@ from bonsai.store.index import passages
 from bonsai.store.index.ranker_text import RankerText, ranker_text
 from bonsai.store.index.shortlist import Corpus
 
-MOST_NEAR = 60
+MOST_NEAR, NEAR_KEYWORDS = 60, 24
+"""How many passages a ranker adds. A few keywords find most of theirs by their words."""
 
 
 class Meaning:
@@ -39,10 +40,11 @@ class Meaning:
             for row, digest in index.read(partial(passages.page_digests, where=index.where))
         ]
         digests = [digest for _, _, digest in pages]
+        limit = NEAR_KEYWORDS if self._question.is_short else MOST_NEAR
         found: list[Place] = []
         for ranker in [*self._rankers] if pages else ():
             with self._guarded(ranker):
-                near = ranker.nearest(self._words, digests, MOST_NEAR)
+                near = ranker.nearest(self._words, digests, limit)
                 found += [(*pages[page][:2], number) for page, number in near]
         return found
 
