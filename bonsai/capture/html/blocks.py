@@ -28,6 +28,8 @@ class Heading(NamedTuple):
     level: int
     runs: list[Run]
     anchor: str
+    labels: tuple[str, ...] = ()
+    """Other anchors, by which the site's cross-references lead to it."""
 
 
 class Code(NamedTuple):

@@ -78,6 +78,16 @@ def test_a_built_site_has_each_page_once(user, write):
     assert paths(user, "zinc") == ["metals@local/a.rst.txt"]
 
 
+def test_a_cross_reference_to_a_sphinx_label_can_be_followed(user, write):
+    target = '<section id="hard-water"><span id="scale"></span><h2>Hard water</h2><p>Use acid.</p>'
+    link = '<h1>A</h1><p>The kettle furs up. See <a href="b.html#scale">Hard water</a>.</p>'
+    files = {"a.html": link, "b.html": f"<h1>B</h1><p>On care.</p>{target}</section>"}
+    user.run("add", write(user.project / "html", files), "--lib", "kettle@1")
+    pointer = user.run("query", "furs up").out.split()[-1]
+    assert (pointer, "Use acid" in user.run("show", pointer).out) == ("kettle@1/b.html#scale", True)
+    assert user.json("query", "acid").data["anchors"] == ["hard-water"]
+
+
 def test_a_manual_answers_to_its_products_other_name(user, write):
     for name, text in (("postgresql", "COPY loads a file."), ("kettle", "Load a CSV file.")):
         user.run("add", write(user.project / name, {"a.md": text}), "--lib", f"{name}@1")

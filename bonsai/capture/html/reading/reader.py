@@ -161,7 +161,8 @@ class BlockReader:
         level = lists.number(node, "level", 0)
         level = level if 0 < level <= 6 else int((node.tag or "")[1])
         if plain(runs):
-            self._add(Heading(level, runs, attribute(node, "id")))
+            labels = tuple(attribute(node, "x-labels").split())
+            self._add(Heading(level, runs, attribute(node, "id"), labels))
         elif alt := " ".join(run.text for run in runs).strip():
             self._add(Heading(level, [Run("text", alt)], attribute(node, "id")))
         self._add(*(block for block in blocks if not isinstance(block, Paragraph)))

@@ -1,6 +1,7 @@
 """Gives each heading the id that the site links it by, and removes the permalink controls."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from bonsai.capture.html.dom import (
@@ -61,6 +62,8 @@ def rewrite(root: Node, links: LinkResolver) -> None:
 def _rewrite_heading(heading: Node, links: LinkResolver) -> None:
     name = take_anchor(heading) or anchor_around(heading)
     heading.attrs["id"] = "" if _PER_RENDER.match(name) else name
+    if labels := [each for each in _labels(heading) if each != name]:
+        heading.attrs["x-labels"] = " ".join(labels)
     after = neighbour(heading, "next")
     if after is not None and after.tag == "a" and _is_permalink(after, "") and size_of(after):
         remove(after)
@@ -74,6 +77,15 @@ def _rewrite_heading(heading: Node, links: LinkResolver) -> None:
             remove(part)
     if heading.parent is not None and attribute(heading.parent, "href").startswith("#"):
         del heading.parent.attrs["href"]
+
+
+def _labels(heading: Node) -> Iterator[str]:
+    """Sphinx puts an empty span before a heading for each name that other pages link it by."""
+    node = neighbour(heading, "prev")
+    while node is not None and node.tag == "span" and node.id and node.child is None:
+        if not _GENERATED.fullmatch(node.id):
+            yield node.id
+        node = neighbour(node, "prev")
 
 
 def _may_be_sign(node: Node) -> bool:

@@ -81,8 +81,10 @@ class _Writer:
     def _heading(self, heading: Heading) -> str:
         runs = [run._replace(mark="") if run.mark == "strong" else run for run in heading.runs]
         slug = self._slugs[id(heading)]
-        if heading.anchor and (heading.anchor != slug or self._slug_counts[slug] > 1):
-            runs += [Run("text", " "), Run("markdown", anchor_tag(heading.anchor))]
+        is_derived = heading.anchor == slug and self._slug_counts[slug] <= 1
+        if heading.anchor and (heading.labels or not is_derived):
+            tags = "".join(map(anchor_tag, (heading.anchor, *heading.labels)))
+            runs += [Run("text", " "), Run("markdown", tags)]
         return self._syntax.heading(heading.level, write_line(runs, "heading", self._syntax))
 
     def _item(self, blocks: list[Block], is_tight: bool) -> str:
