@@ -22,7 +22,10 @@ def units(found: Sequence[Piece], longest: int) -> list[list[Piece]]:
         # A line of code after an explanation is its example, unless it starts the next entry.
         is_example = bool(groups) and _is_only_code(piece) and not _defines(piece, following)
         is_quoted = piece.text[:1] == last.text[:1] == ">" and not last.text.endswith("\n\n")
-        belongs = is_example or is_quoted or leads_into(last, piece)
+        goes_on_item = piece.text[:1] == " " and not _ITEM.match(piece.text.lstrip())
+        belongs = (
+            is_example or is_quoted or (goes_on_item and bool(groups)) or leads_into(last, piece)
+        )
         if not (belongs and size + len(piece.text) <= longest):
             groups.append([])
             size = 0
@@ -44,6 +47,12 @@ def leads_into(piece: Piece, following: Piece) -> bool:
         return True
     is_unfinished = before[-1].islower() and not _ITEM.match(before)
     return is_unfinished and (after[:1].islower() or bool(_ITEM.match(after)))
+
+
+def starts_entry(unit: Sequence[Piece]) -> bool:
+    """Whether it is a list item, a table row, or a name or signature and its explanation."""
+    first = unit[0]
+    return first.text.startswith("|") or bool(_ITEM.match(first.text)) or _is_only_code(first)
 
 
 def _defines(piece: Piece, following: Piece) -> bool:

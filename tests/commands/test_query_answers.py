@@ -313,6 +313,22 @@ def test_a_further_passage_is_not_cut_inside_a_row(user):
         assert text.count("| one |") == text.count("shuts. |")
 
 
+def test_text_that_follows_an_example_brings_it(user):
+    first = f"{FILLER}\n\n```py\nfirst()\n```\n\n{FILLER}"
+    code = "\n".join(f"step_{n}(tray, rack, shelf)" for n in range(20))
+    explained = f"Here the relay trips at the end. {FILLER}"
+    user.note(URL, f"# Firing\n\n{first}\n\nLike so:\n\n```py\n{code}\n```\n\n{explained}")
+    assert code in ask(user, "relay trips")["content"]
+
+
+def test_a_paragraph_inside_an_item_stays_with_it(user):
+    items = "".join(
+        f"- `--flag{n}`: {FILLER}\n\n  It spares lid{n}. {FILLER}\n\n" for n in range(4)
+    )
+    user.note(URL, f"# Firing\n\n{items}")
+    assert "- `--flag2`" in ask(user, "lid2", "--budget", 400)["content"]
+
+
 def test_a_warning_is_shown_whole(user):
     warning = f"> **Warning**\n>\n> Shut the lid. {FILLER}\n>\n> {FILLER}\n>\n> Or the relay burns."
     user.note(URL, f"# Firing\n\n{FILLER}\n\n{warning}\n\n{FILLER}")

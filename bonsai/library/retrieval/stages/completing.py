@@ -67,7 +67,10 @@ def with_example(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
         return within(unique([shown[0], found, *shown[1:]]), LONG_ANSWER)
     longer = unique([*shown, found])
     has_code = any(part.piece.has_code for part in shown)
-    is_needed = not has_code and found.candidate.page == shown[0].candidate.page
+    best, other = shown[0].candidate, found.candidate
+    # Text that follows an example is mostly about it.
+    is_above = other.section == best.section and other.number == best.number - 1
+    is_needed = is_above or (not has_code and other.page == best.page)
     return longer if is_needed or within(longer, SHORT_ANSWER) == longer else shown
 
 
@@ -77,7 +80,10 @@ def example(shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
     least = _EXAMPLE_COVERAGE * best.features.coverage
     everything = chain(shown, map(whole, hits))
     in_page = [part for part in everything if part.candidate.page == best.candidate.page]
-    in_section = (part for part in in_page if part.candidate.section == best.candidate.section)
+    in_section = sorted(
+        (part for part in in_page if part.candidate.section == best.candidate.section),
+        key=lambda part: abs(part.candidate.number - best.candidate.number),
+    )
     titled = (part for part in in_page if " exampl " in part.candidate.fields.heading)
     others = (hit for hit in hits if hit.features.coverage >= least > 0 and not hit.features.noise)
     nearest_first = chain(in_section, shown[:_LEADING], titled, shown, map(whole, others))

@@ -9,17 +9,20 @@ from typing import NamedTuple
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.ranking import Hit, share_of_question
 from bonsai.markdown.records import Piece, table_header
-from bonsai.markdown.units import units
+from bonsai.markdown.units import starts_entry, units
 
-_SHORTEST_PART = 70
-"""In characters. Less than this is not worth a mark, and says little alone."""
-_WORDS_WEIGHT, _MEANING_WEIGHT, _LENGTH_WEIGHT, _OPENING_WEIGHT = 2.5, 8, 0.6, 0.5
-"""What makes a part the likely one: the question's words and meaning, its size, and being first."""
+_SHORTEST_ENTRY, _SHORTEST_PROSE = 70, 150
+"""In characters, for an item, a row or part of a docstring, and for a manual's paragraphs.
+
+Less than this is not worth a mark, and says little alone.
+"""
 _REFERS_BACK = (
-    *("Otherwise", "However", "Instead", "That ", "These ", "The above", "In the above"),
-    *("This example", "This will", "This would", "In this case", "If so", "Here,", "For example"),
+    r"(?:Otherwise|However|Instead|That|These|Here|And|But|So|Then|If so|For example"
+    r"|(?:In t|T)he above|In th(?:is|at) case|This (?:example|will|would))\b"
 )
 """A block that starts so makes no sense without the one before it."""
+_WORDS_WEIGHT, _MEANING_WEIGHT, _LENGTH_WEIGHT, _OPENING_WEIGHT = 2.5, 8, 0.6, 0.5
+"""What makes a part the likely one: the question's words and meaning, its size, and being first."""
 _ROWS = r"\|.*\n(?: *+\S.*\n)*+"
 """Lines that start with a pipe, and no blank line to end their table."""
 
@@ -108,11 +111,15 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
 
     A sentence stays with the example that it introduces, and a signature with its text.
     """
-    has_signature = candidate.kind == "api" and candidate.passage.opens
+    is_api, was_entry = candidate.kind == "api", False
+    has_signature = is_api and candidate.passage.opens
     size, left, number = 0, len(candidate.passage.piece.text), 0
     for unit in units([*map(Piece, blocks)], left):
-        goes_on = (number == 1 and has_signature) or unit[0].text.startswith(_REFERS_BACK)
-        if min(size, left) >= _SHORTEST_PART and not goes_on:
+        is_entry = starts_entry(unit)
+        shortest = _SHORTEST_ENTRY if is_api or is_entry or was_entry else _SHORTEST_PROSE
+        goes_on = (number == 1 and has_signature) or re.match(_REFERS_BACK, unit[0].text)
+        was_entry = is_entry or starts_entry(unit[-1:])
+        if min(size, left) >= shortest and not goes_on:
             size = 0
             yield number
         added = sum(len(each.text) for each in unit)

@@ -162,27 +162,28 @@ def _partial(long: Excerpt, options: PackOptions, parts: list[Excerpt], room: in
     best = max(range(len(found)), key=lambda n: len(wanted & set(terms(found[n].text).split())))
     onward = [(best, end + 1) for end in range(best, len(found))]
     least = long._replace(piece=found[best], start=starts[best], is_adrift=True)
-    is_whole = _ends_whole(found, best + 1) and not _is_in_a_row(found, best)
+    is_whole = _is_clean_cut(found, best) and _is_clean_cut(found, best + 1)
     fitting = [least] if spare(least) >= 0 and (is_whole or not parts) else []
     end = best + 1
     for start, stop in [*onward, *((start, None) for start in reversed(range(best)))]:
         stop = stop or end
         part = long._replace(piece=join(found[start:stop]), start=starts[start])
-        if spare(part) >= 0 and _ends_whole(found, stop) and not _is_in_a_row(found, start):
+        if (
+            spare(part) >= 0
+            and _is_clean_cut(found, stop)
+            and (_is_clean_cut(found, start) or not parts)
+        ):
             fitting, end = [part], stop
     return fitting
 
 
-def _ends_whole(found: list[Piece], end: int) -> bool:
-    """Whether stopping before `found[end]` leaves no sentence or code block unfinished."""
-    if end == len(found):
+def _is_clean_cut(found: list[Piece], place: int) -> bool:
+    """Whether a cut before `found[place]` parts no sentence, table row or code block."""
+    if place in (0, len(found)):
         return True
-    last = found[end - 1]
-    if last.closer or _is_in_a_row(found, end) or leads_into(last, found[end]):
+    last, following = found[place - 1], found[place]
+    if last.closer or leads_into(last, following):
         return False
+    if following.opener:
+        return last.text.endswith("\n")
     return last.text.endswith("\n\n") or last.text.rstrip().endswith(_SENTENCE_ENDS)
-
-
-def _is_in_a_row(found: list[Piece], number: int) -> bool:
-    """Whether `found[number]` starts part of the way through a line of a table or of code."""
-    return bool(number and found[number].opener) and not found[number - 1].text.endswith("\n")
