@@ -34,8 +34,8 @@ def key_of(text: RankerText) -> bytes:
     return sha256(bytes(text)).digest()[:KEY_SIZE]
 
 
-def path() -> str:
-    return os.path.join(model_files.own_folder(), f"vectors-{VERSION}.sqlite")
+def path(version: int = VERSION) -> str:
+    return os.path.join(model_files.own_folder(), f"vectors-{version}.sqlite")
 
 
 def vectors(keys: Iterable[bytes]) -> dict[bytes, bytes]:
@@ -63,10 +63,19 @@ def save(found: Mapping[bytes, bytes], page: tuple[bytes, PageVectors] | None = 
 
 
 def keep_only(digests: Collection[bytes]) -> int:
-    """Delete every other page, and each vector that no page uses. Gives the bytes freed."""
+    """Delete every other page, each vector that no page uses, and the files of earlier versions.
+
+    Gives the bytes freed.
+    """
+    before = 0
+    for version in range(VERSION):
+        with suppress(OSError):
+            size = os.path.getsize(path(version))
+            os.remove(path(version))
+            before += size
     if not os.path.exists(path()):
-        return 0
-    before = os.path.getsize(path())
+        return before
+    before += os.path.getsize(path())
     with _writing() as db:
         unused = {digest for (digest,) in db.execute("SELECT digest FROM pages")} - set(digests)
         db.executemany("DELETE FROM pages WHERE digest = ?", zip(unused))

@@ -145,6 +145,14 @@ def test_embedding_can_be_stopped_and_resumed(library, embedded, monkeypatch):
     assert len(embedded) == len(set(embedded))
 
 
+def test_freeing_vectors_deletes_those_of_an_earlier_version(library):
+    library.prepare_rankers()
+    (earlier := Path(vector_store.path(vector_store.VERSION - 1))).write_bytes(b"old")
+    forget_unused(library._cache, [])
+    assert not earlier.exists()
+    assert library.prepare_rankers() == (len(PAGES), 0, 0)
+
+
 def test_a_damaged_store_of_vectors_is_replaced(library):
     library.prepare_rankers()
     Path(vector_store.path()).write_bytes(b"junk" * 2000)
