@@ -14,7 +14,7 @@ from bonsai.text.terms import analyse, stem
 MOST_TERMS = 48
 MARKS = "?,.!:;"
 _MOST_WORDS = 500
-_PART_WEIGHT, _LIGHT_WEIGHT = 0.4, 0.5
+_PART_WEIGHT, _LIGHT_WEIGHT = 0.4, 0.35
 _MOST_KEYWORDS, _FEW_WORDS, _SHORTEST_PROMPT = 4, 6, 22
 """In words: the longest question with no grammar, the longest short one, the shortest prompt."""
 _GRAMMAR_WORDS = """

@@ -61,9 +61,9 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    passage=7.1,
-    section=5.5,
-    page=3.4,
+    passage=7.4,
+    section=5.3,
+    page=3.6,
     coverage=0.35,
     missing=-3.4,
     together=3.1,
@@ -72,7 +72,7 @@ WEIGHTS = Features(
     product=4.4,
     opening=0.45,
     example=2.5,
-    length=0.35,
+    length=0.25,
     short=-1.15,
     stub=-1.6,
     noise=-6.5,
@@ -81,10 +81,10 @@ WEIGHTS = Features(
     aside=-3.2,
     internal=-0.8,
     documented=0.5,
-    long_name=-0.55,
+    long_name=-0.6,
     in_code=1.6,
     named=6,
-    defined=0.9,
+    defined=0.6,
 )
 WEIGHTS_WITH_MEANING = WEIGHTS._replace(
     passage=0,
