@@ -28,6 +28,11 @@ class Piece(NamedTuple):
         )
 
     @property
+    def is_cut_code(self) -> bool:
+        """Whether it starts or ends inside a code block."""
+        return bool(self.closer or fence(self.opener))
+
+    @property
     def has_code(self) -> bool:
         return any(mark in text for mark in ("```", "~~~") for text in (self.text, self.opener))
 

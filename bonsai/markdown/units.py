@@ -56,8 +56,11 @@ def starts_entry(unit: Sequence[Piece]) -> bool:
 
 
 def _defines(piece: Piece, following: Piece) -> bool:
-    """Whether they are a name or signature with no heading, and the start of its explanation."""
-    return _is_only_code(piece) and following.text[:1].isupper()
+    """Whether they are a name or signature with no heading, and its explanation or an overload."""
+    if not _is_only_code(piece):
+        return False
+    name = piece.text[: piece.text.find("` ") + 2]
+    return following.text[:1].isupper() or (len(name) > 2 and following.text.startswith(name))
 
 
 def _is_only_code(piece: Piece) -> bool:

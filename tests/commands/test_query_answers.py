@@ -321,6 +321,13 @@ def test_text_that_follows_an_example_brings_it(user):
     assert code in ask(user, "relay trips")["content"]
 
 
+def test_overloads_stay_together_with_their_explanation(user):
+    forms = "`lock_{0}` ( `key` ) → `void`\n\n`lock_{0}` ( `a`, `b` ) → `void`\n\nTakes lid{0}."
+    entries = "".join(f"{forms.format(n)} {FILLER[:434]}\n\n" for n in range(6))
+    user.note(URL, f"# Functions\n\n{entries}")
+    assert forms.format(3) in ask(user, "lid3", "--budget", 220)["content"]
+
+
 def test_a_paragraph_inside_an_item_stays_with_it(user):
     items = "".join(
         f"- `--flag{n}`: {FILLER}\n\n  It spares lid{n}. {FILLER}\n\n" for n in range(4)

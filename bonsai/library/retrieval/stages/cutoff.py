@@ -144,7 +144,8 @@ def _likely_enough(parts: list[Excerpt]) -> list[Excerpt]:
     if is_enough:
         return unique([*short, best])
     least = _LEAST_CHANCE * sum(odds)
-    further = [part for part in near[len(short) :] if _odds_for_a_token(part, parts[0]) >= least]
+    likely = (part for part in near[len(short) :] if _odds_for_a_token(part, parts[0]) >= least)
+    further = (part for part in likely if not part.piece.is_cut_code)
     return unique([*within([*short, *further], LONG_ANSWER), best])
 
 
