@@ -321,6 +321,18 @@ def test_text_that_follows_an_example_brings_it(user):
     assert code in ask(user, "relay trips")["content"]
 
 
+def test_a_small_passage_takes_the_room_that_a_large_one_leaves(user):
+    code = "\n".join(f"step_{n}(tray, rack, shelf, lid)" for n in range(36))
+    first = "## Move the damper\n\nMove the damper by hand."
+    large = f"## Damper\n\nMove the damper so:\n\n```py\n{code}\n```"
+    small = "## Care\n\nOil the damper, and move it when the kiln is cold."
+    user.note(URL, f"# Firing\n\n{first}\n\n{large}\n\n{small}")
+    whole, cut = (ask(user, "move damper", "--budget", n) for n in (1500, 200))
+    assert whole["anchors"] == ["move-the-damper", "damper", "care"]
+    assert cut["anchors"] == ["move-the-damper", "care"]
+    assert "--offset 1 " in cut["nextCommand"]
+
+
 def test_overloads_stay_together_with_their_explanation(user):
     forms = "`lock_{0}` ( `key` ) → `void`\n\n`lock_{0}` ( `a`, `b` ) → `void`\n\nTakes lid{0}."
     entries = "".join(f"{forms.format(n)} {FILLER[:434]}\n\n" for n in range(6))

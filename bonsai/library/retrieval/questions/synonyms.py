@@ -60,6 +60,7 @@ info information detail metadata | compatible support | dev development | prod p
 js javascript | ts typescript | mac macos | char character | signature sign
 chunk piece batch | bulk batch many | unique distinct duplicate | unknown extra unexpected
 color colour | license licence | behavior behaviour
+millisecond ms | second sec | kilobyte kb | megabyte mb | gigabyte gb
 """
 _LINES = [f" {line}" for line in _GROUPS.replace("|", "\n").splitlines()]
 

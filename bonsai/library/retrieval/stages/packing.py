@@ -26,6 +26,8 @@ from bonsai.text.tokens import length
 
 _LEAST_PART, _LEAST_FIRST_PART = 100, 20
 _MOST_TITLES = 10
+_LOOK_AHEAD = 8
+"""How many passages after one that does not fit are tried in the room that it leaves."""
 _SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
@@ -85,7 +87,7 @@ def _extended(text: str, lines: Sequence[str], room: int, heading: str = "") -> 
 def _passages(
     kept: list[Excerpt], options: PackOptions, room: int
 ) -> tuple[Reading, list[Excerpt]]:
-    """As many as fit, in order. The first that does not is shown in part."""
+    """As many as fit, in order. The first that does not is shown in part, or smaller ones are."""
     waiting, style, continuation = kept[options.offset :], options.style, options.continuation
     parts = _fill(waiting, style, room)
     if len(parts) == len(waiting):
@@ -94,11 +96,15 @@ def _passages(
     space = room - length(widest) - 2
     for_text = space - length(_names_line(parts, hits_of(waiting[len(parts) :]), room))
     parts = _fill(waiting, style, for_text)
-    # A passage that is shown in part comes again in full, unless it will never fit.
-    offset = options.offset + max(len(parts), 1)
-    parts += _partial(waiting[len(parts)], options, parts, for_text)
+    # What is shown in part or out of turn comes again, unless it will never fit.
+    count = len(parts)
+    offset = options.offset + max(count, 1)
+    parts += _partial(waiting[count], options, parts, for_text)
     if not parts:
         return Reading("[… Raise --budget for more]", None, _more(waiting)), []
+    for extra in waiting[count + 1 :][:_LOOK_AHEAD]:
+        if length(render([*parts, extra], style)) <= for_text:
+            parts.append(extra)
     text = render(parts, style)
     if offset == len(kept):
         return Reading(text, None, "the rest of the passage"), parts
