@@ -21,6 +21,8 @@ LONGEST_TITLE = 200
 _SHORT_LEAD_IN = 200
 _EXPLAINED = 60
 """Characters of terms in a sentence."""
+_PRIVATE = r"\._(?!_|internal\d*\.)"
+"""`_internal` holds types that are not exported, whose members are often the main API."""
 _VERSION_REMARK = r"(?m)^[> *_]{0,6}(?:Changed|New|Added) in (?:version |v|[A-Z]\w+ )?\d.*(?:\n.+)*"
 _DEFINED_NAME = r"(?m)^(?: {0,8}[-*|] |(?=[^\n]*+(?<![.:])\n\n[A-Z]))\*{0,2}`([^`\n(]{1,40})[`(]"
 _COMMENT = r"(?m)(?:(?<!\S)(?://+|#|--|/\*+)|^ +\*) ((?=.{0,60}[A-Za-z,] [a-z]+ [a-z]{2}).+)"
@@ -131,7 +133,7 @@ def stub(kind: PageKind, passage: Passage, fields: Fields) -> float:
         text = passage.piece.text
         leads_on = len(text) < _SHORT_LEAD_IN and text.rstrip().endswith(":")
         return 0.7 * (leads_on or (passage.opens and is_menu(text)))
-    if "._" in "".join(passage.path[-1:]).replace(".__", ""):
+    if re.search(_PRIVATE, "".join(passage.path[-1:])):
         return 1
     return max(1 - len(fields.body) / _EXPLAINED, 0)
 

@@ -100,3 +100,11 @@ def test_a_bare_signature_is_followed_by_words_on_it(library):
     text = library.query("vent_gap").reading.content
     assert "def vent_gap(size)" in text
     assert "let the hot air out" in text
+
+
+def test_a_member_of_a_type_that_is_not_exported_is_a_strong_answer(library):
+    text = "Opens the damper by a number of steps, and waits until it has moved all of the way."
+    symbols(library, {"kiln._internal.Oven.vent": text})
+    assert library.query("open the damper").reading.match == "strong"
+    symbols(library, {"kiln._Oven.vent": text})
+    assert library.query("open the damper").reading.match == "weak"
