@@ -31,13 +31,13 @@ class Candidate(NamedTuple):
     entry: Listed | None = None
     """None when a single page is searched, with no index."""
     index_number: int = 0
-    """Which of the indexes it is from."""
+    """Which of the indexes it is from. Two docsets of one version may have a path in common."""
 
     @property
-    def id(self) -> tuple[PageId, int]:
+    def id(self) -> tuple[PageId, int, int]:
         """It names the same passage after the index is rebuilt."""
-        return self.page, self.number
+        return self.page, self.number, self.index_number
 
     @property
-    def section(self) -> tuple[PageId, str]:
-        return self.page, self.passage.anchor
+    def section(self) -> tuple[PageId, str, int]:
+        return self.page, self.passage.anchor, self.index_number
