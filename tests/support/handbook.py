@@ -144,11 +144,16 @@ BY_MEANING = {
 """These share few words with their answers, or none."""
 
 
-def library_with_handbook(user, monkeypatch):
-    """A library in this process, whose cache holds the pages."""
+def empty_library(user, monkeypatch):
+    """The user's library, in this process."""
     monkeypatch.setattr("os.environ", user.env)
     monkeypatch.chdir(user.project)
-    library = App().library
+    return App().library
+
+
+def library_with_handbook(user, monkeypatch):
+    """A library in this process, whose cache holds the pages."""
+    library = empty_library(user, monkeypatch)
     for url, text in PAGES.items():
         library.import_text(text, url)
     return library

@@ -8,9 +8,9 @@ from itertools import count, pairwise
 
 import pytest
 
-from bonsai.cli.app import App
 from bonsai.library.retrieval.meaning import rankers
 from bonsai.plugin import Selection, Similarity
+from tests.support.handbook import empty_library
 
 URL = "https://docs.kiln.test/firing"
 WORDS = ["kiln", "glaze", "clay", "rack", "heat", "lid", "the", "of", "with"]
@@ -34,10 +34,8 @@ class Arbitrary:
 
 @pytest.fixture
 def library(user, monkeypatch):
-    monkeypatch.setattr("os.environ", user.env)
-    monkeypatch.chdir(user.project)
     monkeypatch.setattr(rankers, "ready", lambda cache: [Arbitrary()])
-    return App().library
+    return empty_library(user, monkeypatch)
 
 
 def random_page(chance):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bonsai.cli.app import App
+from tests.support.handbook import empty_library
 
 SITE = "https://docs.kiln.test"
 SOURCE = f"{SITE}/kiln/oven.py"
@@ -11,9 +11,7 @@ FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
 
 @pytest.fixture
 def library(user, monkeypatch):
-    monkeypatch.setattr("os.environ", user.env)
-    monkeypatch.chdir(user.project)
-    return App().library
+    return empty_library(user, monkeypatch)
 
 
 def anchors(library, question, budget=None):
