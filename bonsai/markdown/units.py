@@ -1,4 +1,4 @@
-"""Which neighbouring pieces of Markdown must be read together. This too needs no parser."""
+"""Which neighbouring pieces of Markdown must be read together. Telling needs no parser."""
 
 import re
 from collections.abc import Sequence
@@ -20,13 +20,11 @@ def units(found: Sequence[Piece], longest: int) -> list[list[Piece]]:
         [Piece(""), *found], found, [*found[1:], Piece("")], strict=False
     ):
         # A line of code after an explanation is its example, unless it starts the next entry.
-        is_example = bool(groups) and _is_only_code(piece) and not _defines(piece, following)
+        is_example = _is_only_code(piece) and not _defines(piece, following)
         is_quoted = piece.text[:1] == last.text[:1] == ">" and not last.text.endswith("\n\n")
         goes_on_item = piece.text[:1] == " " and not _ITEM.match(piece.text.lstrip())
-        belongs = (
-            is_example or is_quoted or (goes_on_item and bool(groups)) or leads_into(last, piece)
-        )
-        if not (belongs and size + len(piece.text) <= longest):
+        belongs = is_example or is_quoted or goes_on_item or leads_into(last, piece)
+        if not (groups and belongs and size + len(piece.text) <= longest):
             groups.append([])
             size = 0
         groups[-1].append(piece)

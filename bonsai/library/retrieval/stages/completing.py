@@ -97,7 +97,7 @@ def _has_example(part: Excerpt) -> bool:
     return part.piece.has_code
 
 
-def with_other_parts(
+def with_rest_of_prompt(
     question: Question, shown: list[Excerpt], hits: Sequence[Hit]
 ) -> list[Excerpt]:
     """After the best, the passages that meet the most of what those before them leave out."""

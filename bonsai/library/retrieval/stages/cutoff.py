@@ -73,7 +73,7 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     if brief and confidence.match == "strong":
         shown = completing.with_example(shown, hits)
     if question.is_prompt:
-        shown = completing.with_other_parts(question, shown, hits)
+        shown = completing.with_rest_of_prompt(question, shown, hits)
     if question.wants_code:
         example = completing.example(shown, hits) or completing.example(ordered, [])
         shown = unique([example, *shown]) if example else shown

@@ -1,8 +1,7 @@
 """Stage two: what the indexes and rankers retrieved, as one list of candidates."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import chain, takewhile
+from collections.abc import Sequence
+from itertools import chain
 from sqlite3 import Connection
 
 from bonsai import freshness
@@ -10,11 +9,6 @@ from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import catalog, passages
-from bonsai.text.terms import terms
-
-_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS = 2, 3, 2
-"""In passages."""
-_SYNOPSIS = terms("synopsis") + " "
 
 
 def fuse(indexes: Sequence[PassageIndex], *retrieved: Sequence[Place]) -> list[Candidate]:
@@ -23,38 +17,6 @@ def fuse(indexes: Sequence[PassageIndex], *retrieved: Sequence[Place]) -> list[C
     for index, row, number in dict.fromkeys(chain(*retrieved)):
         wanted.setdefault(index, []).append((row, number))
     return [found for index, places in wanted.items() for found in _load(indexes, index, places)]
-
-
-def around(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
-    """The passages near this one in its section."""
-    steps = range(0 if best.passage.opens else -_NEAR, 1 if best.passage.closes else _NEAR + 1)
-    near = _in_page(indexes, best, {max(best.number + step, 0) for step in steps if step})
-    return [each for each in near if each.section == best.section]
-
-
-def following(indexes: Sequence[PassageIndex], entry: Candidate) -> list[Candidate]:
-    """What goes on from an entry: its own text, its members, and then its parent's text."""
-    path = entry.passage.path
-    after = _in_page(indexes, entry, range(entry.number + 1, entry.number + 1 + _FOLLOWING))
-    return [*takewhile(lambda c: c.passage.path[: len(path)] in (path, path[:-1]), after)]
-
-
-def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
-    """The grammar at the top of this passage's page, if that is the page of a command."""
-    top = _in_page(indexes, best, range(_ABOVE_THE_SYNOPSIS + 1))
-    return [each for each in top if each.fields.heading == _SYNOPSIS][:1]
-
-
-def _in_page(
-    indexes: Sequence[PassageIndex], one: Candidate, numbers: Iterable[int]
-) -> list[Candidate]:
-    assert one.entry, "A candidate from an index has its entry."
-    places = [(one.entry.id, number) for number in sorted(numbers)]
-    found = indexes[one.index_number].read(partial(passages.load, places=places)) if places else ()
-    return [
-        Candidate(one.page, *each, one.address, one.title, one.entry, one.index_number)
-        for _, each in found
-    ]
 
 
 def _load(

@@ -27,9 +27,10 @@ def by_worth(hits: Sequence[Hit]) -> list[Excerpt]:
     ranked: list[tuple[float, Excerpt]] = []
     # The first part of a section pays for its heading, so no other comes before it.
     ceilings = {hits[0].candidate.section: inf}
-    for place, (hit, repeated) in enumerate(zip(hits, _repeated_shares(hits), strict=True)):
+    _, *others = zip(hits, _repeated_shares(hits), strict=True)
+    for place, (hit, repeated) in enumerate(others, 1):
         loss = _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
-        parts = () if not place else split(hit) if place < _MOST_SPLIT else [whole(hit)]
+        parts = split(hit) if place < _MOST_SPLIT else [whole(hit)]
         for part in sorted(parts, key=lambda part: -_worth(part, HEADING_TOKENS)):
             ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, HEADING_TOKENS))
             ranked.append((min(_worth(part, _MARK_TOKENS), ceiling) - loss, part))

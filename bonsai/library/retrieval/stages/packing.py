@@ -92,7 +92,7 @@ def _passages(
     parts = _fill(waiting, style, room)
     if len(parts) == len(waiting):
         return Reading(render(parts, style)), parts
-    widest = continuation.footer(_more(waiting), len(kept), room)
+    widest = continuation.footer(_more(len(waiting)), len(kept), room)
     space = room - length(widest) - 2
     for_text = space - length(_names_line(parts, hits_of(waiting[len(parts) :]), room))
     parts = _fill(waiting, style, for_text)
@@ -101,7 +101,7 @@ def _passages(
     offset = options.offset + max(count, 1)
     parts += _partial(waiting[count], options, parts, for_text)
     if not parts:
-        return Reading("[… Raise --budget for more]", None, _more(waiting)), []
+        return Reading("[… Raise --budget for more]", None, _more(len(waiting))), []
     for extra in waiting[count + 1 :][:_LOOK_AHEAD]:
         if length(render([*parts, extra], style)) <= for_text:
             parts.append(extra)
@@ -111,7 +111,7 @@ def _passages(
     later = hits_of(kept[offset:])
     titles = next_names(parts, later) or next_titles(parts, later)[:_MOST_TITLES]
     text += _further_sections(titles, space - length(text))
-    omitted = _more(kept[offset:])
+    omitted = _more(len(kept) - offset)
     footer = continuation.footer(omitted, offset, room, within=widest)
     return continuation.reading(f"{text}\n\n{footer}", omitted, offset), parts
 
@@ -133,8 +133,8 @@ def _further_sections(titles: list[str], room: int) -> str:
     return next((line for line in lines if length(line) <= room), "")
 
 
-def _more(parts: list[Excerpt]) -> str:
-    return plurals.count(len(parts), "more passage")
+def _more(count: int) -> str:
+    return plurals.count(count, "more passage")
 
 
 def _fill(parts: list[Excerpt], style: Style, room: int) -> list[Excerpt]:

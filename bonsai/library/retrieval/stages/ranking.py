@@ -86,7 +86,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
         coverage = sum(shares[place] for place in {variant.place for variant, _, _, _ in found})
         section, page = sections[each.section], pages[each.page]
         is_symbol = each.kind == "api"
-        is_stub = stub(each.kind, each.passage, each.fields)
+        stub_share = stub(each.kind, each.passage, each.fields)
         in_code = long_name = 0.0
         if is_symbol and not is_name:
             # A source file is no chapter on one subject, and a name in it no heading.
@@ -101,18 +101,18 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             coverage=coverage,
             missing=(1 - coverage) ** 2,
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
-            entry=_definition(own, heading) if opens else 0,
+            entry=_entry(own, heading) if opens else 0,
             product=any(map(product.__contains__, own)),
             opening=opens,
             example=question.wants_code and each.passage.piece.has_code,
             noise=each.kind not in question.kinds,
             history=0 if "changes" in question.kinds else max(each.history, is_deprecated(each)),
-            stub=is_stub,
+            stub=stub_share,
             internal=is_symbol and internal(each.passage),
             documented=is_symbol and log(each.in_section),
             long_name=long_name,
             in_code=in_code,
-            named=named(each, names, top_level, is_stub) * name_worth if names else 0,
+            named=named(each, names, top_level, stub_share) * name_worth if names else 0,
             short=not is_symbol and max(log(_PARAGRAPH / (len(body) + 20)), 0),
             aside=is_aside(each) or (heading in _BACK_MATTER and heading not in own),
             together=_share_in_a_sentence(body, found),
@@ -211,7 +211,7 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
     return max(_share(above + each) for each in sentences if each)
 
 
-def _definition(own: dict[str, float], heading: str) -> float:
+def _entry(own: dict[str, float], heading: str) -> float:
     shared = [term for term in own if term in heading]
     if not shared:
         return 0

@@ -7,7 +7,7 @@ from math import inf, log
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.library.retrieval.stages.fuse import around, following, synopsis
+from bonsai.library.retrieval.stages.nearby import around, following, synopsis
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.text.terms import terms
@@ -57,9 +57,9 @@ def _context(
 ) -> Iterator[tuple[Candidate, float]]:
     """Each such passage, and how far below the best it may score."""
     best = hits[0].candidate
-    ranked = (hit.candidate for hit in hits if hit.candidate.section == best.section)
+    ranked = [hit.candidate for hit in hits if hit.candidate.section == best.section]
     loss = _BESIDE_THE_BEST + _IN_A_LONG_SECTION * log(max(best.in_section / _LONG_SECTION, 1))
-    for each in (*ranked, *around(indexes, best)):
+    for each in (*ranked, *around(indexes, best, {each.number for each in ranked})):
         yield each, loss + _FOR_EACH_STEP * abs(each.number - best.number)
     if question.is_name and hits[0].features.entry > _OWN_ENTRY and best.kind != "api":
         for each in following(indexes, best):
