@@ -10,8 +10,9 @@ REFERENCE: tuple[PageKind, ...] = ("manual", "api")
 
 _PATTERNS: dict[PageKind, tuple[str, str]] = {
     "changes": (
-        r"(^|/)(change-?logs?|releases|release[-_]?notes|whats-?new)(/|$)"
-        r"|(^|/)(changes|changelog[-_]\w+|release-[\d-]+)$|^(history|news)$",
+        r"(^|/)(change[-_]?logs?|releases|rel(ease)?[-_]?(notes|logs?)|whats[-_]?new)(/|$)"
+        r"|(^|/)(changes|changelog[-_]\w+)$|^(history|news)$"
+        r"|(^|/)(changes|changelog|release|whats[-_]?new)[-_]v?\d[\w.-]*$",
         r"\b(release notes|change ?log|release history|what.s new in)\b",
     ),
     "source": (r"(^|/)_modules/|(^|/)src/.*\.rs$", r"^source code for\b"),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from bonsai.markdown.deprecation import is_deprecated_entry
 from bonsai.markdown.records import Passage, split_code, split_signature
 from bonsai.markdown.units import is_menu
 from bonsai.store.entry import Entry
@@ -60,7 +61,7 @@ class IndexedPassage(NamedTuple):
     in_page: int
     kind: PageKind
     history: float
-    """The share of its text that is remarks such as "Changed in version 3.2"."""
+    """The share of it that is remarks such as "Changed in version 3.2", or 1 if deprecated."""
 
 
 def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPassage]:
@@ -72,6 +73,7 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
     kind = page_kind(path, title)
     found = list(passages)
     sizes = Counter(passage.anchor for passage in found)
+    deprecated = _deprecated(found) if kind == "api" else set()
     for number, passage in enumerate(found):
         *above, (heading, parameters) = map(split_signature, passage.path or [title])
         context = page + terms(" ".join(name for name, _ in above))
@@ -95,7 +97,8 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
         body = " \n".join(filter(None, map(terms, sentences)))
         fields = Fields(*(f"{f} " for f in (named, context, product, body, terms(code))))
         size = sizes[passage.anchor]
-        yield IndexedPassage(number, passage, fields, size, len(found), own_kind, _history(passage))
+        history = 1.0 if passage.anchor in deprecated else _history(passage)
+        yield IndexedPassage(number, passage, fields, size, len(found), own_kind, history)
 
 
 def defined_names(text: str) -> list[str]:
@@ -115,6 +118,14 @@ def symbol_terms(qualified: str) -> str:
     """The terms of a symbol's last part, and of that with its owner. The rest is only context."""
     owner, name = ["", *qualified.split(".")][-2:]
     return terms(name) + _qualified(f"{owner}.{name}", name)
+
+
+def _deprecated(passages: list[Passage]) -> set[str]:
+    """The anchors of the entries whose symbols are deprecated."""
+    entries: dict[str, list[str]] = {}
+    for passage in passages:
+        entries.setdefault(passage.anchor, []).append(passage.piece.text)
+    return {anchor for anchor, texts in entries.items() if is_deprecated_entry("".join(texts))}
 
 
 def _history(passage: Passage) -> float:

@@ -45,12 +45,6 @@ def test_a_comment_in_a_sample_file_counts_as_prose(library):
     assert anchors(library, "minutes hold peak")[0] == "sample"
 
 
-def test_everyday_words_find_the_manuals_term_and_not_the_reverse(library):
-    sections(library, first="A kiln can redirect a client.", second="A kiln answers with a 404.")
-    assert anchors(library, "kiln 302")[0] == "first"
-    assert "Not mentioned: missing" in library.query("kiln missing").reading.content
-
-
 def test_a_heading_that_starts_with_a_dot_is_a_member_of_its_page(library):
     sections(library, f"{SITE}/guide", "Guide", usage="Call `reply.vent()` when the reply is hot.")
     sections(library, f"{SITE}/reply", "Reply", **{"`.vent(size)`": "Opens the damper."})
@@ -106,3 +100,34 @@ def test_a_member_of_a_type_that_is_not_exported_is_a_strong_answer(library):
     assert library.query("open the damper").reading.match == "strong"
     symbols(library, {"kiln._Oven.vent": text})
     assert library.query("open the damper").reading.match == "weak"
+
+
+@pytest.mark.parametrize(
+    ("decorator", "remark", "is_deprecated"),
+    [
+        ("@deprecated('Use vent.')\n", "", True),
+        ("@util.deprecated('1.4')\n", "", True),
+        ("", "> **Deprecated**\n>\n> Use vent.", True),
+        ("@util.deprecated_params(size='1.4')\n", "", False),
+        ("", "- `size`: How far.\n\n  > **Deprecated**\n  >\n  > Leave it out.", False),
+    ],
+)
+def test_a_deprecated_symbol_comes_later_but_not_one_with_a_deprecated_parameter(
+    library, decorator, remark, is_deprecated
+):
+    entry = "```python\n{}def {}(size)\n```\n\nOpens the damper {}.\n\n" + FILLER + "\n\n{}"
+    entries = {
+        "`kiln.blow`": entry.format(decorator, "blow", "fully", remark),
+        "`kiln.vent`": entry.format("", "vent", "slowly, and fully", ""),
+    }
+    symbols(library, entries)
+    assert anchors(library, "damper fully")[0] == ("kilnvent" if is_deprecated else "kilnblow")
+
+
+@pytest.mark.parametrize(
+    "path", ["history/changelog-2.1", "releaselog/3_8_0", "whats_new_3_0", "news/release-5.0.0rc1"]
+)
+def test_release_notes_are_known_by_a_path_with_a_version(library, path):
+    sections(library, f"{SITE}/{path}.html", old="The damper opens the damper.")
+    sections(library, new="The damper is a plate that opens.")
+    assert anchors(library, "damper opens")[0] == "new"

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 _TOKEN = re.compile(r"""=>|->|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'(?!\w)|[()\[\]{}<>,]""")
 _PARAMETER = re.compile(r"(?:(?:mut|readonly|public) )?((?:\*{1,2}|\.\.\.)?[\w$]+)(\??)")
-_DEPRECATED = re.compile(r"(?im)^(?:@[\w.]*deprecated|#\[deprecated|(?:> )?\**deprecated\b)")
 _REST = {"*": "*args", "**": "**kwargs", "...": "...rest"}
 """What such a parameter is called makes no difference to a caller."""
 _MOST_NAMED = 12
@@ -29,12 +28,6 @@ def differences(old: list[str], new: list[str]) -> list[str]:
         elif _is_literal(before[name]) and _is_literal(after[name]):
             phrases.append(f"`{name}` defaults to `{after[name]}`, not `{before[name]}`")
     return phrases
-
-
-def is_deprecated(signatures: list[str], documentation: str) -> bool:
-    """Only the start counts, since a later note is usually about one parameter."""
-    opening = "\n\n".join(documentation.split("\n\n")[:2])
-    return bool(_DEPRECATED.search("\n".join([*signatures[:1], opening])))
 
 
 def _listed(names: list[str]) -> str:

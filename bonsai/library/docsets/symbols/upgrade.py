@@ -10,6 +10,7 @@ from bonsai.library.docsets.records import DocsetIndex
 from bonsai.library.docsets.symbols import changelog, signatures, table, usage
 from bonsai.library.docsets.symbols.graph import Found, Graph
 from bonsai.library.docsets.symbols.table import key, split_name
+from bonsai.markdown.deprecation import is_deprecated
 
 _MOST_LISTED = 150
 """Of each kind of change, apart from those that the project uses."""
@@ -96,7 +97,8 @@ def _compared(graph: Graph, name: str, old: Found, new: Found) -> Iterator[_Chan
     old_text, new_text = graph.text(old), graph.text(new)
     before, after = old_text[0], new_text[0]
     phrases = signatures.differences(before, after)
-    if signatures.is_deprecated(*new_text) and not signatures.is_deprecated(*old_text):
+    was, is_now = (is_deprecated("".join(each[:1]), text) for each, text in (old_text, new_text))
+    if is_now and not was:
         phrases.insert(0, "deprecated")
     if phrases:
         yield _Change(name, "changed", "; ".join(phrases), old.symbol.is_member)

@@ -1,10 +1,10 @@
 """What a question asks for: its terms, and what kind of answer it wants."""
 
 import re
-from itertools import filterfalse, islice, pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from bonsai.library.retrieval.questions.jargon import jargon
+from bonsai.library.retrieval.questions.glossary import suggested_terms
 from bonsai.library.retrieval.questions.product_names import is_well_known
 from bonsai.library.retrieval.questions.synonyms import synonyms
 from bonsai.store.index.page_kinds import REFERENCE
@@ -81,6 +81,8 @@ class Question(NamedTuple):
     """The kinds of page that it asks for. The manual and API pages are always among them."""
     is_prompt: bool
     """Whether it is a paragraph of instructions, which may ask for several things."""
+    suggested: dict[str, float]
+    """Terms that it lacks and its answer may have, each with a weight. They add up to under 1."""
 
     @property
     def is_short(self) -> bool:
@@ -113,9 +115,9 @@ class Question(NamedTuple):
 
     @property
     def all_terms(self) -> list[str]:
-        """Its terms and their synonyms."""
+        """Its terms, their synonyms and those that are suggested."""
         found = (term for each in self.terms for term in (each.term, *each.synonyms))
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys([*found, *self.suggested]))
 
 
 def parse_question(text: str, *, code: bool = False) -> Question:
@@ -130,7 +132,13 @@ def parse_question(text: str, *, code: bool = False) -> Question:
         kinds.add("changes")
     wants_code = code or not _EXAMPLE_WORDS.isdisjoint(words)
     terms = _terms(chunks, words, is_prompt)
-    return Question(" ".join(chunks), terms, wants_code, frozenset([*kinds, *REFERENCE]), is_prompt)
+    wanted = frozenset([*kinds, *REFERENCE])
+    question = Question(" ".join(chunks), terms, wants_code, wanted, is_prompt, {})
+    # Whoever gives keywords knows the manual's terms, and a prompt is about more than one thing.
+    if len(chunks) <= _MOST_KEYWORDS or is_prompt or question.is_name or question.is_vague:
+        return question
+    weights = {each.term: each.weight for each in terms}
+    return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
 
 
 def is_identifier(chunk: str) -> bool:
@@ -183,9 +191,4 @@ def _synonyms(words: list[str]) -> dict[str, tuple[str, ...]]:
         elif _GRAMMAR.isdisjoint([stem(first), stem(second)]):
             found[stem(first)] += (joined,)
             found[stem(second)] += (joined,)
-    stems = [stem(word) for word in words if word.isalnum()]
-    without_grammar = filterfalse(_GRAMMAR.__contains__, stems)
-    for phrase in dict.fromkeys([*zip(stems), *pairwise(stems), *pairwise(without_grammar)]):
-        if in_manuals := jargon(*phrase):
-            found |= {each: (*found.get(each, ()), *in_manuals) for each in phrase}
     return {term: tuple(dict.fromkeys(others)) for term, others in found.items()}

@@ -8,6 +8,7 @@ from bonsai.store.index.shortlist import Corpus
 from bonsai.text.terms import analyse
 
 SYNONYM = 0.85
+_USUAL_RARITY = 4
 PRIOR = 100
 """Unseen passages that rarity assumes, since in a small cache every word looks common."""
 
@@ -31,6 +32,15 @@ def word_rarities(question: Question, corpus: Corpus) -> tuple[tuple[str, float]
         (word, max((rarities.get(term, 0.0) for term, _ in analyse(word)), default=0.0))
         for word in question.text.split()
     )
+
+
+def suggested(question: Question, corpus: Corpus) -> Weights:
+    """The terms that the glossary suggests and some passage has, weighted by their rarity."""
+    return {
+        term: weight * _rarity(term, corpus) / _USUAL_RARITY
+        for term, weight in question.suggested.items()
+        if corpus.frequency[term]
+    }
 
 
 def _worth(term: QueryTerm, corpus: Corpus) -> float:

@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
     in_page: int
     kind: PageKind
     history: float
-    """The share of its text that is remarks on what changed in which version."""
+    """The share of it that is remarks on what changed in which version, or 1 if deprecated."""
     address: str | None
     """Its page's URL, or `name@version/path` in a docset. A note has none."""
     title: str

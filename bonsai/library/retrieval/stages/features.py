@@ -23,6 +23,10 @@ class Features(NamedTuple):
     """The square of the rest. Lacking a word or two matters little, and lacking most, much."""
     together: float
     """The most of the question that one of its sentences and its headings mention."""
+    suggested: float
+    """How much it mentions of the terms that the glossary suggests for the question."""
+    suggested_heading: float
+    """How much of them its heading does."""
     phrases: float
     """The share of the question's neighbouring terms that are neighbours here too."""
     entry: float
@@ -67,6 +71,8 @@ WEIGHTS = Features(
     coverage=0.35,
     missing=-3.4,
     together=3.1,
+    suggested=21,
+    suggested_heading=23,
     phrases=0.7,
     entry=1,
     product=4.4,

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.meaning.rankers import Similarity
 from bonsai.library.retrieval.questions.question import Question
-from bonsai.library.retrieval.questions.term_weights import weighted
+from bonsai.library.retrieval.questions.term_weights import suggested, weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.features import Features, score, score_with_meaning
 from bonsai.library.retrieval.stages.symbol_features import (
     defines,
     internal,
     is_aside,
-    is_deprecated,
     is_migration_guide,
     named,
 )
@@ -31,6 +30,7 @@ _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_LENGTH = 550
 _BACK_MATTER = {f"{terms(each)} " for each in ("compatibility", "history", "authors", "copyright")}
+_ALWAYS_LACKING = 0.1
 _USUAL_NAME = 2
 """In terms."""
 _USUAL_SHARE = 0.42
@@ -76,6 +76,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     average = max(corpus.length, 1) / max(corpus.size, 1)
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
+    suggestions = [(f" {term} ", share) for term, share in suggested(question, corpus).items()]
     is_name = question.is_name
     names, top_level = question.names, question.top_level_names
     name_worth = 1 if is_name else _IN_A_SENTENCE
@@ -84,6 +85,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
         heading, _, product, body, code = each.fields
         opens = each.passage.opens
         coverage = sum(shares[place] for place in {variant.place for variant, _, _, _ in found})
+        lacking = _ALWAYS_LACKING + 1 - coverage
         section, page = sections[each.section], pages[each.page]
         is_symbol = each.kind == "api"
         stub_share = stub(each.kind, each.passage, each.fields)
@@ -100,13 +102,15 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             page=page,
             coverage=coverage,
             missing=(1 - coverage) ** 2,
+            suggested=lacking * _in_text(suggestions, body + code),
+            suggested_heading=lacking * _in_heading(suggestions, heading),
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
             entry=_entry(own, heading) if opens else 0,
             product=any(map(product.__contains__, own)),
             opening=opens,
             example=question.wants_code and each.passage.piece.has_code,
             noise=each.kind not in question.kinds,
-            history=0 if "changes" in question.kinds else max(each.history, is_deprecated(each)),
+            history=0 if "changes" in question.kinds else each.history,
             stub=stub_share,
             internal=is_symbol and internal(each.passage),
             documented=is_symbol and log(each.in_section),
@@ -209,6 +213,16 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
         return _share(above + others)
     sentences = ([each for each in others if each.spaced in line] for line in body.split("\n"))
     return max(_share(above + each) for each in sentences if each)
+
+
+def _in_text(suggestions: list[tuple[str, float]], text: str) -> float:
+    return sum(share * n / (n + K1) for term, share in suggestions if (n := text.count(term)))
+
+
+def _in_heading(suggestions: list[tuple[str, float]], heading: str) -> float:
+    """A term says more of a short heading than of a long one."""
+    found = sum(share for term, share in suggestions if term in heading)
+    return found and found / sqrt(heading.count(" ") - 1)
 
 
 def _entry(own: dict[str, float], heading: str) -> float:

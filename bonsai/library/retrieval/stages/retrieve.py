@@ -6,14 +6,16 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from bonsai.library.retrieval.indexes import PassageIndex
-from bonsai.library.retrieval.questions.question import QueryTerm, Question
-from bonsai.library.retrieval.questions.term_weights import weighted
+from bonsai.library.retrieval.questions.question import Question
+from bonsai.library.retrieval.questions.term_weights import suggested, weighted
 from bonsai.store.index.shortlist import Corpus, TermGroup, corpus, shortlist
 
 FOR_EACH_TERM, FOR_FEW_TERMS, MOST_PASSAGES = 13, 40, 100
 """How many passages are ranked. The longer a question, the less sure are its words to lead."""
 _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
+_LEAST_SUGGESTED = 0.03
+"""A suggested term with less weight than this helps to rank, but is not searched for."""
 MOST_INDEXES = 24
 """Of more than this many, those that have the least of the question are not searched."""
 
@@ -34,7 +36,7 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -
     parts = [index.read(partial(corpus, terms=terms, where=index.where)) for index in indexes]
     frequency = {term: sum(part.frequency[term] for part in parts) for term in terms}
     whole = Corpus(sum(part.size for part in parts), sum(part.length for part in parts), frequency)
-    groups = list(_term_groups(question.terms, whole))
+    groups = list(_term_groups(question, whole))
     likeliest = nlargest(
         MOST_INDEXES, range(len(parts)), key=lambda n: _share_held(groups, parts[n])
     )
@@ -57,8 +59,11 @@ def _share_held(groups: list[TermGroup], known: Corpus) -> float:
     return sum(each.weight * n / (n + 3) for each, n in zip(groups, counts, strict=True))
 
 
-def _term_groups(terms: Sequence[QueryTerm], known: Corpus) -> Iterator[TermGroup]:
-    for weights in weighted(terms, known):
+def _term_groups(question: Question, known: Corpus) -> Iterator[TermGroup]:
+    for term, weight in suggested(question, known).items():
+        if weight >= _LEAST_SUGGESTED:
+            yield TermGroup([term], weight)
+    for weights in weighted(question.terms, known):
         term, *synonyms = weights
         yield TermGroup([term], weights[term])
         if synonyms:

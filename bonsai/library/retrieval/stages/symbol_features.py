@@ -55,10 +55,6 @@ def is_migration_guide(address: str | None) -> bool:
     return ("migrat" in address or "upgrad" in address) and bool(re.search(_MIGRATION, address))
 
 
-def is_deprecated(candidate: Candidate) -> bool:
-    return candidate.kind == "api" and "> **Deprecated" in candidate.passage.piece.text
-
-
 def is_aside(candidate: Candidate) -> bool:
     """Whether it is from a library's guide for contributors, or from a dependency's README."""
     address = candidate.address or ""
