@@ -135,7 +135,8 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     wanted = frozenset([*kinds, *REFERENCE])
     question = Question(" ".join(chunks), terms, wants_code, wanted, is_prompt, {})
     # Whoever gives keywords knows the manual's terms, and a prompt is about more than one thing.
-    if len(chunks) <= _MOST_KEYWORDS or is_prompt or question.is_name or question.is_vague:
+    is_sentence = len(words) > _MOST_KEYWORDS and not _GRAMMAR.isdisjoint(map(stem, words))
+    if not is_sentence or is_prompt or question.is_name or question.is_vague:
         return question
     weights = {each.term: each.weight for each in terms}
     return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
