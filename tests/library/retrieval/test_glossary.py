@@ -13,6 +13,7 @@ from tests.support.handbook import empty_library
 
 LINES = [line for file in Path(glossary.FOLDER).iterdir() for line in file.read_text().splitlines()]
 CONCEPTS = [line.split(": ") for line in LINES if line and not line.startswith("# ")]
+URL = "https://docs.kiln.test/api"
 MANUAL = """# Kiln
 
 ## debounce
@@ -44,7 +45,7 @@ def test_everyday_words_find_an_entry_that_has_almost_none_of_them(
     user, monkeypatch, question, anchor
 ):
     library = empty_library(user, monkeypatch)
-    library.import_text(MANUAL, "https://docs.kiln.test/api")
+    library.import_text(MANUAL, URL)
     assert library.query(question).sources[0].anchor == anchor
 
 
@@ -71,3 +72,17 @@ def test_a_concept_is_found_by_its_own_wording():
         assert question.suggested.keys().isdisjoint(each.term for each in question.terms)
         found += not set(question.suggested).isdisjoint(map(stem, terms.split()))
     assert found >= 95
+
+
+def test_an_entry_with_the_suggested_terms_is_shown_though_it_has_no_word_of_the_question(
+    user, monkeypatch
+):
+    library = empty_library(user, monkeypatch)
+    library.import_text(MANUAL.replace("user", "potter").replace("Stop", "Halt"), URL)
+    reading = library.query("wait until the user stops typing before searching").reading
+    assert "Delays a function" in reading.content
+
+
+def test_a_task_that_starts_like_an_instruction_is_no_prompt():
+    assert not parse_question("Give each instance its own empty list").is_prompt
+    assert parse_question("Give me the list of options").is_prompt

@@ -131,3 +131,13 @@ def test_release_notes_are_known_by_a_path_with_a_version(library, path):
     sections(library, f"{SITE}/{path}.html", old="The damper opens the damper.")
     sections(library, new="The damper is a plate that opens.")
     assert anchors(library, "damper opens")[0] == "new"
+
+
+def test_a_match_is_weak_if_many_passages_have_its_words_in_passing(library):
+    def mention(n):
+        return f"{FILLER}\nThe lid is number {n}. {FILLER} So is the rope."
+
+    sections(library, **{f"part{n}": mention(n) for n in range(60)})
+    assert library.query("lid rope").reading.match == "weak"
+    sections(library, f"{SITE}/lids", "Lids", **{"Lid rope": "The lid rope lifts the lid."})
+    assert library.query("lid rope").reading.match == "strong"

@@ -1,18 +1,26 @@
 """How sure it is that the best passages answer the question."""
 
 from collections.abc import Sequence
+from math import exp, log
 from typing import NamedTuple
 
 from bonsai.library.reading.selection import MatchStrength
 from bonsai.library.retrieval.confidence.other_products import Product, named_products, unmet
 from bonsai.library.retrieval.questions.question import Question
-from bonsai.library.retrieval.questions.term_weights import weighted
+from bonsai.library.retrieval.questions.term_weights import PRIOR, weighted
+from bonsai.library.retrieval.stages.features import WEIGHTS
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.store.index.shortlist import Corpus
 
 LEAST_COVERAGE, STRONG_COVERAGE = 0.38, 0.62
 """The share of the question that one passage must mention, when there are only words to go by."""
-LEAST_SIMILARITY, STRONG_SIMILARITY = 0.3, 0.45
+LEAST_SIMILARITY, STRONG_SIMILARITY = 0.3, 0.42
+STANDS_OUT, STANDS_OUT_BY_WORDS = 9, 3
+"""How far the best score must be above one that a passage gets by chance."""
+_FOR_RIVALS, _FOR_PASSAGES, _FOR_TERMS = 2, 1.4, 5
+"""Chance scores rise with the logarithm of the rivals and passages, and fall with the terms'."""
+_LARGE_CORPUS = 30_000
+"""In passages. A larger one is mostly other products, which do not compete."""
 _JUDGED = 5
 """How many of the best passages count."""
 _USUAL_TERMS = 6
@@ -51,8 +59,9 @@ def judge(
         match = "weak"
     if chosen:
         return Confidence(match, words)
-    if match == "strong" and _is_unexplained(hits[0]) and not question.is_name:
-        match = "weak"
+    if match == "strong" and not question.is_name:
+        stands_out = _stands_out(question, hits, corpus, has_library)
+        match = "strong" if stands_out and not _is_unexplained(hits[0]) else "weak"
     candidates = [hit.candidate for hit in hits]
     # Once a library is named, an unknown word is only an unknown word.
     named = [
@@ -69,6 +78,20 @@ def judge(
     return Confidence("none" if is_hopeless else "weak", words, product)
 
 
+def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> bool:
+    """Among many passages some have a few words by chance, and then many are about as good."""
+    best = hits[0]
+    rivals = (hit for hit in hits if hit.candidate.section != best.candidate.section)
+    by_chance = (
+        _FOR_RIVALS * log(1 + sum(exp(hit.score - best.score) for hit in rivals))
+        + _FOR_PASSAGES * log(min(corpus.size, _LARGE_CORPUS) + PRIOR)
+        - _FOR_TERMS * log(len(question.terms))
+    )
+    least = STANDS_OUT_BY_WORDS if best.similarity is None else STANDS_OUT
+    # Choosing a library says as much as naming its product in the question.
+    return best.score + WEIGHTS.product * has_library - by_chance >= least
+
+
 def _is_unexplained(hit: Hit) -> bool:
     """A bare signature is an answer only if its name means what was asked."""
     return hit.features.stub > 0.8 and (hit.similarity or 0) < STRONG_SIMILARITY
@@ -80,6 +103,11 @@ def _is_exact(question: Question, hit: Hit) -> bool:
     return has_every_term and (hit.features.phrases > 0.5 or (hit.similarity or 0) > 0.6)
 
 
+def _covered(hit: Hit) -> float:
+    """The share of the question that it mentions, in the asker's words or in the glossary's."""
+    return min(hit.features.coverage + hit.features.suggested + hit.features.suggested_heading, 1)
+
+
 def _strength(
     question: Question, hits: Sequence[Hit], corpus: Corpus, absent: float, chosen: bool
 ) -> MatchStrength:
@@ -89,14 +117,14 @@ def _strength(
     demand = (corpus.size + 250) / (corpus.size + 500)
     demand *= min(_USUAL_TERMS / len(question.terms), 1) ** 0.5
     least = (LEAST_COVERAGE + absent / 3) * demand * (0.5 if chosen else 1)
-    has_words = any(hit.features.coverage >= least for hit in hits)
-    coverage = max(hit.features.coverage for hit in hits[:_JUDGED])
+    has_words = any(_covered(hit) >= least for hit in hits)
+    coverage = max(map(_covered, hits[:_JUDGED]))
     is_covered = coverage >= STRONG_COVERAGE * demand**0.5 + absent / 3
     if hits[0].similarity is None:
         return "strong" if is_covered else "weak" if has_words else "none"
     similarity = max(hit.similarity or 0 for hit in hits[:_JUDGED])
     # The more of the question a passage mentions, the less near in meaning it need be.
-    if similarity + (coverage - 0.7) / 3 >= STRONG_SIMILARITY - 0.05 * chosen:
+    if similarity + (coverage - 0.7) / 3 >= STRONG_SIMILARITY:
         return "strong"
     is_near = similarity >= LEAST_SIMILARITY - 0.08 * chosen
     return "weak" if is_near or is_covered else "none"

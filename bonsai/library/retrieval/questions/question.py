@@ -41,7 +41,7 @@ provide quote regarding related relevant return say section show specific specif
 summarize summary tell them these they those verbatim want
 """
 """In a prompt, these tell a model what to do with a page, and say nothing of its subject."""
-_INSTRUCTS = ("extract", "summarize", "summarise", "please", "explain", "describe", "tell", "give")
+_INSTRUCTS = r"(extract|summari[sz]e|please|explain|describe|(tell|give) (me|us|all|a summary))\b"
 _ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
@@ -123,7 +123,8 @@ class Question(NamedTuple):
 def parse_question(text: str, *, code: bool = False) -> Question:
     chunks = clean(text).split()[:_MOST_WORDS]
     words = [chunk.strip(MARKS).lower() for chunk in chunks]
-    is_prompt = len(chunks) >= _SHORTEST_PROMPT or (len(chunks) > 2 and words[0] in _INSTRUCTS)
+    instructs = len(words) > 2 and bool(re.match(_INSTRUCTS, " ".join(words)))
+    is_prompt = instructs or len(words) >= _SHORTEST_PROMPT
     kinds = {
         kind for kind, signs in _KIND_WORDS.items() if not set(signs.split()).isdisjoint(words)
     }
@@ -134,12 +135,17 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     terms = _terms(chunks, words, is_prompt)
     wanted = frozenset([*kinds, *REFERENCE])
     question = Question(" ".join(chunks), terms, wants_code, wanted, is_prompt, {})
-    # Whoever gives keywords knows the manual's terms, and a prompt is about more than one thing.
-    is_sentence = len(words) > _MOST_KEYWORDS and not _GRAMMAR.isdisjoint(map(stem, words))
-    if not is_sentence or is_prompt or question.is_name or question.is_vague:
+    if not _describes_a_task(question, words):
         return question
     weights = {each.term: each.weight for each in terms}
     return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
+
+
+def _describes_a_task(question: Question, words: list[str]) -> bool:
+    """Whoever gives keywords knows the manual's terms, and a prompt is about several things."""
+    has_grammar = not _GRAMMAR.isdisjoint(map(stem, words))
+    is_sentence = len(words) > (_MOST_KEYWORDS if has_grammar else _FEW_WORDS)
+    return is_sentence and not (question.is_prompt or question.is_name or question.is_vague)
 
 
 def is_identifier(chunk: str) -> bool:
