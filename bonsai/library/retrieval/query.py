@@ -22,6 +22,7 @@ from bonsai.library.retrieval.stages.cutoff import cut_off
 from bonsai.library.retrieval.stages.fuse import fuse
 from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
+from bonsai.library.retrieval.stages.qualified_names import QualifiedNames
 from bonsai.library.retrieval.stages.ranking import Hit, rank
 from bonsai.library.retrieval.stages.related import with_context, with_references
 from bonsai.library.retrieval.stages.render import Style
@@ -100,9 +101,12 @@ def _ranked(
     near_filters = None
     with open_indexes(cache, in_scope, filters) as indexes:
         corpus, by_words = retrieve(indexes, question, brief)
+        qualified = QualifiedNames(question, indexes, in_scope.indexes)
+        corpus = qualified.in_corpus(corpus)
         meaning = Meaning(cache, question, corpus)
         by_name = named_symbols(indexes, question.names)
-        candidates = fuse(indexes, by_words, by_name, meaning.nearest(indexes))
+        fused = fuse(indexes, by_words, by_name, qualified.places, meaning.nearest(indexes))
+        candidates = [*map(qualified.renamed, fused)]
         if not candidates and filters != Filters(lib=filters.lib):
             from bonsai.library.retrieval.confidence.unmatched_filters import (
                 unmatched,  # Loads difflib.

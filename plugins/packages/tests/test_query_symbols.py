@@ -1,5 +1,7 @@
 """Questions that the symbols of an installed package answer."""
 
+import pytest
+
 from plugins.packages.tests.builders import pyproject, virtual_environment, wheel_files, write
 
 
@@ -62,3 +64,45 @@ def test_a_cut_answer_names_the_further_entries(user):
     assert len(answer) <= 2400
     assert all(f"rule_{n}" in shown + names for n in texts)
     assert "limits the upload" in user.run("api", names.partition(";")[0]).out
+
+
+INHERITED = '''
+class _Frame:
+    def head(self, n=5):
+        """Gives the first rows.
+
+        Args:
+            n: How many.
+        """
+
+class DataFrame(_Frame):
+    def smallest(self, n):
+        """Like `DataFrame.head` on sorted rows, as in `df.head(n)` or `kit.DataFrame.head`."""
+
+class Grouped:
+    def head(self, n=5):
+        """Gives the head of each group of a DataFrame."""
+'''
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "DataFrame.head",
+        "kit.DataFrame.head",
+        "df.head",
+        "`DataFrame().head()`",
+        "DataFrame.head n",
+        "how many rows does df.head give?",
+    ],
+)
+def test_an_inherited_member_is_found_by_its_subclass_or_a_variable(user, question):
+    install(user, INHERITED)
+    data = user.json("query", "--lib", "kit", question).data
+    assert (data["passages"][0]["anchor"], data["match"]) == ("_Frame.head", "strong")
+    assert "Not mentioned" not in data["content"]
+
+
+def test_a_member_that_the_class_lacks_is_not_taken_from_another(user):
+    install(user, INHERITED)
+    assert "Not mentioned: Grouped.smallest" in ask(user, "Grouped.smallest")

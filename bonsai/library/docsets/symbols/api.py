@@ -16,7 +16,7 @@ from bonsai.library.docsets.symbols.answer import describe
 from bonsai.library.docsets.symbols.graph import Found, Graph, Resolution
 from bonsai.library.docsets.symbols.records import ApiAnswer
 from bonsai.library.docsets.symbols.search import search
-from bonsai.library.docsets.symbols.table import key, split_name
+from bonsai.library.docsets.symbols.table import bare_name, key, split_name
 from bonsai.library.reading.budget import Continuation, room
 from bonsai.library.reading.selection import QUERY_BUDGET, Reading
 from bonsai.steps import Step
@@ -58,15 +58,9 @@ def look_up(
 
 
 def _plain(written: str) -> str:
-    """The name without what surrounds it in code, as in `new Map<K>().get(key)` or `vec![]`."""
     name = one_line(written, MAX_NAME_LENGTH + 1).strip("`'\" ")
     is_too_long = len(name) > MAX_NAME_LENGTH
-    name = re.sub(r"^<([\w.]+) ?/?>$", r"\1", name)
-    name = re.sub(r"^(?:new |await |node:|[&*]|@(?![\w.-]+/))+", "", name)
-    name = re.sub(r"\(\*(\w+)\)", r"\1", name)
-    while (shorter := re.sub(r"\([^()]*\)|(?:::)?<[^<>]*>|\[[^\[\]]*\]", "", name)) != name:
-        name = shorter
-    name = re.sub(r"[!?;]|\.prototype\b", "", name).strip(". ")
+    name = bare_name(name)
     if is_too_long or not split_name(name) or not re.fullmatch(r"[\w$@:][\w$@.:/#~-]*", name):
         raise BonsaiError(
             "INVALID_FLAG_VALUE",

@@ -50,30 +50,14 @@ class Resolution(NamedTuple):
     """The first part of the name, if it was taken for a variable and its type was guessed."""
 
 
-class Graph:
-    """Libraries are opened, and built if need be, only when a name leads to them."""
+class LocalGraph:
+    """It follows a name only inside the docset that it is in, so nothing is opened or built."""
 
-    def __init__(self, available: Available, stack: ExitStack) -> None:
-        self.available = available
+    def __init__(self) -> None:
         self.doubts: list[str] = []
         """Why a member that was not found may exist all the same."""
-        self._stack = stack
-        self._open: dict[str, list[DocsetIndex]] = {}
         self._pages: dict[tuple[Connection, str], str] = {}
         self._resolving: set[tuple[Connection, str]] = set()
-
-    def open(self, docsets: Sequence[Docset], *, required: bool = False) -> list[DocsetIndex]:
-        if new := [docset for docset in docsets if docset.id not in self._open]:
-            indexes = self._stack.enter_context(opened(self.available, new, new * required))
-            for docset in new:
-                self._open[docset.id] = [each for each in indexes if each.docset == docset]
-        return [index for docset in docsets for index in self._open[docset.id]]
-
-    def libraries(self, name: str) -> Iterator[tuple[str, list[str]]]:
-        """The key of each library that `name` may start with, and the parts that follow it."""
-        for prefix in table.prefixes(name):
-            if library := self.available.key_of(prefix):
-                yield library, split_name(name[len(prefix) :])
 
     def text(self, found: Found) -> tuple[list[str], str]:
         """A symbol's signatures and documentation."""
@@ -155,16 +139,6 @@ class Graph:
 
     def foreign(self, name: str) -> list[Found]:
         """The symbols with exactly this name in whichever library it starts with."""
-        for library, _ in self.libraries(name):
-            try:
-                indexes = self.open(self.available.current(library))
-            except BonsaiError as error:
-                if error.code == "CANCELLED":
-                    raise
-                continue
-            for index in indexes:
-                if found := self.local(index, name):
-                    return found
         return []
 
     def definition(self, found: Found) -> list[Found]:
@@ -199,3 +173,39 @@ class Graph:
     def _doubt(self, reason: str) -> None:
         if reason not in self.doubts:
             self.doubts.append(reason)
+
+
+class Graph(LocalGraph):
+    """Libraries are opened, and built if need be, only when a name leads to them."""
+
+    def __init__(self, available: Available, stack: ExitStack) -> None:
+        super().__init__()
+        self.available = available
+        self._stack = stack
+        self._open: dict[str, list[DocsetIndex]] = {}
+
+    def open(self, docsets: Sequence[Docset], *, required: bool = False) -> list[DocsetIndex]:
+        if new := [docset for docset in docsets if docset.id not in self._open]:
+            indexes = self._stack.enter_context(opened(self.available, new, new * required))
+            for docset in new:
+                self._open[docset.id] = [each for each in indexes if each.docset == docset]
+        return [index for docset in docsets for index in self._open[docset.id]]
+
+    def libraries(self, name: str) -> Iterator[tuple[str, list[str]]]:
+        """The key of each library that `name` may start with, and the parts that follow it."""
+        for prefix in table.prefixes(name):
+            if library := self.available.key_of(prefix):
+                yield library, split_name(name[len(prefix) :])
+
+    def foreign(self, name: str) -> list[Found]:
+        for library, _ in self.libraries(name):
+            try:
+                indexes = self.open(self.available.current(library))
+            except BonsaiError as error:
+                if error.code == "CANCELLED":
+                    raise
+                continue
+            for index in indexes:
+                if found := self.local(index, name):
+                    return found
+        return []

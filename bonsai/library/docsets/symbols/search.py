@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bonsai.library.docsets import names
 from bonsai.library.docsets.records import Docset, DocsetIndex
 from bonsai.library.docsets.symbols import table
-from bonsai.library.docsets.symbols.graph import Graph, Miss, Resolution
+from bonsai.library.docsets.symbols.graph import Found, Graph, LocalGraph, Miss, Resolution
 from bonsai.library.docsets.symbols.table import split_name
 from bonsai.library.docsets.symbols.unqualified import SHORT_VARIABLE, any_variable, unqualified
 
@@ -35,6 +35,23 @@ def search(graph: Graph, name: str, chosen: Sequence[Docset]) -> Resolution | Mi
         return miss
     result = _anywhere(graph, parts, chosen)
     return (miss or without_symbols or result) if isinstance(result, Miss) else result
+
+
+def search_in(indexes: list[DocsetIndex], name: str) -> list[Found]:
+    """The likeliest meaning of a name in these docsets alone, or nothing."""
+    graph, parts = LocalGraph(), split_name(name)
+    results = (
+        _qualified(graph, [index], parts, split_name(name[len(prefix) :]))
+        for index in indexes
+        for prefix in table.prefixes(name)
+        if _is_called(index.docset, prefix)
+    )
+    result = next(results, None) or unqualified(graph, indexes, parts, guess=True)
+    return result.matches[0] if isinstance(result, Resolution) else []
+
+
+def _is_called(docset: Docset, name: str) -> bool:
+    return names.key(name) in map(names.key, (docset.name, *docset.aliases))
 
 
 def _anywhere(graph: Graph, parts: list[str], chosen: Sequence[Docset]) -> Resolution | Miss:
@@ -91,10 +108,7 @@ def _libraries(
     for prefix in table.prefixes(name):
         for docset in others:
             library = names.key(docset.name)
-            if library not in seen and names.key(prefix) in (
-                library,
-                *map(names.key, docset.aliases),
-            ):
+            if library not in seen and _is_called(docset, prefix):
                 seen.add(library)
                 yield (
                     [d for d in others if names.key(d.name) == library],
@@ -103,7 +117,7 @@ def _libraries(
 
 
 def _qualified(
-    graph: Graph, indexes: list[DocsetIndex], parts: list[str], rest: list[str]
+    graph: LocalGraph, indexes: list[DocsetIndex], parts: list[str], rest: list[str]
 ) -> Resolution | Miss:
     """The name must be right from its library on: a class is not found in the wrong module."""
     miss, fewest = Miss(indexes, [], (rest or parts)[0], []), len(rest) + 1

@@ -59,6 +59,16 @@ def split_name(name: str) -> list[str]:
     return [part for part in _SEPARATOR.split(name) if part]
 
 
+def bare_name(name: str) -> str:
+    """The name without what surrounds it in code, as in `new Map<K>().get(key)` or `vec![]`."""
+    name = re.sub(r"^<([\w.]+) ?/?>$", r"\1", name)
+    name = re.sub(r"^(?:new |await |node:|[&*]|@(?![\w.-]+/))+", "", name)
+    name = re.sub(r"\(\*(\w+)\)", r"\1", name)
+    while (shorter := re.sub(r"\([^()]*\)|(?:::)?<[^<>]*>|\[[^\[\]]*\]", "", name)) != name:
+        name = shorter
+    return re.sub(r"[!?;]|\.prototype\b", "", name).strip(". ")
+
+
 def key(name: str) -> str:
     return ".".join(split_name(name))
 

@@ -6,7 +6,14 @@ from sqlite3 import Connection
 
 from bonsai.library.docsets.records import DocsetIndex
 from bonsai.library.docsets.symbols import table
-from bonsai.library.docsets.symbols.graph import CALLABLES, VALUES, Found, Graph, Miss, Resolution
+from bonsai.library.docsets.symbols.graph import (
+    CALLABLES,
+    VALUES,
+    Found,
+    LocalGraph,
+    Miss,
+    Resolution,
+)
 from bonsai.library.docsets.symbols.table import IMPORTS, key, split_name
 
 SHORT_VARIABLE = 3
@@ -14,7 +21,7 @@ SHORT_VARIABLE = 3
 
 
 def unqualified(
-    graph: Graph, indexes: list[DocsetIndex], parts: list[str], *, guess: bool
+    graph: LocalGraph, indexes: list[DocsetIndex], parts: list[str], *, guess: bool
 ) -> Resolution | Miss:
     first, *rest = parts
     named = [
@@ -63,7 +70,7 @@ def _types_named_like(indexes: list[DocsetIndex], variable: str) -> list[list[Fo
 
 
 def _walk_each(
-    graph: Graph, indexes: list[DocsetIndex], groups: list[list[Found]], parts: list[str]
+    graph: LocalGraph, indexes: list[DocsetIndex], groups: list[list[Found]], parts: list[str]
 ) -> Resolution | Miss:
     matches, miss, furthest = [], Miss(indexes, [], parts[0], []), -1
     for group in groups:
@@ -76,7 +83,7 @@ def _walk_each(
 
 
 def any_variable(
-    graph: Graph, indexes: list[DocsetIndex], parts: list[str], minimum: int
+    graph: LocalGraph, indexes: list[DocsetIndex], parts: list[str], minimum: int
 ) -> Resolution | None:
     """The members named by the second part, in types that the first could be a variable of."""
     if len(parts) < 2 or parts[0][0].isupper():

@@ -93,8 +93,9 @@ def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_lib
 
 
 def _is_unexplained(hit: Hit) -> bool:
-    """A bare signature is an answer only if its name means what was asked."""
-    return hit.features.stub > 0.8 and (hit.similarity or 0) < STRONG_SIMILARITY
+    """A bare signature is an answer only if its name was asked for, or means what was."""
+    is_meant = hit.features.qualified or (hit.similarity or 0) >= STRONG_SIMILARITY
+    return hit.features.stub > 0.8 and not is_meant
 
 
 def _is_exact(question: Question, hit: Hit) -> bool:

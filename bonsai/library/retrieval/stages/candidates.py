@@ -32,6 +32,8 @@ class Candidate(NamedTuple):
     """None when a single page is searched, with no index."""
     index_number: int = 0
     """Which of the indexes it is from. Two docsets of one version may have a path in common."""
+    is_meant: bool = False
+    """Whether a qualified name in the question leads to its entry."""
 
     @property
     def id(self) -> tuple[PageId, int, int]:

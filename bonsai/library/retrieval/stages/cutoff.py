@@ -19,7 +19,6 @@ from bonsai.library.retrieval.stages.ordering import (
 )
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.units import is_lead_in, is_menu
-from bonsai.text.terms import is_dotted
 from bonsai.text.tokens import estimate
 
 GAP, BRIEF_GAP = 7.0, 4.5
@@ -56,7 +55,7 @@ class Kept(NamedTuple):
 
 def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, brief: bool) -> Kept:
     """`brief` stops once the question is likely to be answered, though more would fit."""
-    relevant = [] if confidence.match == "none" else list(_distinct(_relevant(question, hits)))
+    relevant = [] if confidence.match == "none" else list(_distinct(_relevant(hits)))
     if not relevant:
         return Kept([], [])
     ordered = by_worth([relevant[0], *filterfalse(_only_announces, relevant[1:])])
@@ -99,24 +98,19 @@ def _only_announces(hit: Hit) -> bool:
     return is_lead_in(text) or is_see_also or (text.startswith("#") and lines == 1)
 
 
-def _relevant(question: Question, hits: Sequence[Hit]) -> Iterator[Hit]:
+def _relevant(hits: Sequence[Hit]) -> Iterator[Hit]:
     # What is known to be wrong must not crowd out current text.
     best = next((hit for hit in hits if not _is_flawed(hit)), hits[0])
     if best.score < hits[0].score - 2 * GAP:
         best = hits[0]
-    elsewhere = SETTLED_GAP if _settles(best, question) else GAP
+    is_settled = best.features.qualified and best.features.coverage > 0.9
+    elsewhere = SETTLED_GAP if is_settled else GAP
     for hit in hits:
         # A note may correct the manual, so the manual's entry does not settle what it says.
         is_note = hit.candidate.address is None
         allowed = GAP if is_note or hit.candidate.section == best.candidate.section else elsewhere
         if hit.score >= best.score - allowed and (hit.features.coverage or hit.similarity):
             yield hit
-
-
-def _settles(best: Hit, question: Question) -> bool:
-    dotted = (each.term for each in question.terms if is_dotted(each.term))
-    heading = best.candidate.fields.heading
-    return best.features.coverage > 0.9 and any(f" {term} " in heading for term in dotted)
 
 
 def _distinct(hits: Iterator[Hit]) -> Iterator[Hit]:

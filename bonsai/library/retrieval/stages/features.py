@@ -60,6 +60,8 @@ class Features(NamedTuple):
     """For a symbol, the share of the question that its signature or examples mention."""
     named: float
     """Whether it starts the entry of a symbol whose own name the question spells out."""
+    qualified: float
+    """Whether it is anywhere in the entry for a name such as `fs.rm` that the question has."""
     defined: float
     """Whether such a name starts one of its items, table rows or signature lines."""
 
@@ -90,6 +92,7 @@ WEIGHTS = Features(
     long_name=-0.6,
     in_code=1.6,
     named=6,
+    qualified=2.5,
     defined=0.6,
 )
 WEIGHTS_WITH_MEANING = WEIGHTS._replace(

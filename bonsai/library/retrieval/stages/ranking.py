@@ -19,7 +19,7 @@ from bonsai.library.retrieval.stages.symbol_features import (
 )
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
-from bonsai.text.terms import terms
+from bonsai.text.terms import is_dotted, terms
 
 K1 = 1.0
 USUAL_PAGE = 10
@@ -73,6 +73,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     shares = [each[term.term] for term, each in zip(question.terms, weights, strict=True)]
     own = {f" {each.term} ": share for each, share in zip(question.terms, shares, strict=True)}
     phrases = [first + second[1:] for first, second in pairwise(own)]
+    dotted = [term for term in own if is_dotted(term.strip())]
     average = max(corpus.length, 1) / max(corpus.size, 1)
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
@@ -88,7 +89,9 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
         lacking = _ALWAYS_LACKING + 1 - coverage
         section, page = sections[each.section], pages[each.page]
         is_symbol = each.kind == "api"
-        stub_share = stub(each.kind, each.passage, each.fields)
+        # The entry for the very name that was asked may be a private base class's.
+        is_public = each.is_meant and bool(body.strip())
+        stub_share = 0 if is_public else stub(each.kind, each.passage, each.fields)
         in_code = long_name = 0.0
         if is_symbol and not is_name:
             # A source file is no chapter on one subject, and a name in it no heading.
@@ -112,7 +115,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             noise=each.kind not in question.kinds,
             history=0 if "changes" in question.kinds else each.history,
             stub=stub_share,
-            internal=is_symbol and internal(each.passage),
+            internal=is_symbol and not is_public and internal(each.passage),
             documented=is_symbol and log(each.in_section),
             long_name=long_name,
             in_code=in_code,
@@ -121,6 +124,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             aside=is_aside(each) or (heading in _BACK_MATTER and heading not in own),
             together=_share_in_a_sentence(body, found),
             length=log(len(each.passage.piece.text) / _USUAL_LENGTH + 0.05),
+            qualified=each.is_meant or any(map(heading.__contains__, dotted)),
             defined=defines(each, names) if names else 0,
             migration="changes" not in question.kinds and is_migration_guide(each.address),
         )
