@@ -357,3 +357,17 @@ def test_a_warning_is_shown_whole(user):
 def test_no_pointer_leads_to_a_section_that_is_shown(user):
     user.note(URL, '# Firing\n\n## Vents <a id="air"></a>\n\nOn the damper, see [Vents](#vents).')
     assert "See also" not in ask(user, "damper")["content"]
+
+
+def test_a_pointer_to_another_page_may_have_the_title_of_a_shown_section(user):
+    user.note(URL, "# Firing\n\n## Vents\n\nOn the damper, see [Vents](parts#vents).")
+    assert "- Vents: https://docs.kiln.test/guide/parts#vents" in ask(user, "damper")["content"]
+
+
+def test_a_page_is_cited_before_one_that_holds_the_whole_manual(user):
+    own = f"## Damper\n\nThe damper controls the draught. {FILLER}"
+    others = "".join(f"## Step {n}\n\nDo step {n}.\n\n" for n in range(220))
+    user.note(f"{URL}/all", f"# Damper manual\n\n{own}\n\n{others}")
+    user.note(URL, f"# Firing\n\n{own}")
+    cited = [each["citation"] for each in ask(user, "damper manual draught")["passages"]]
+    assert cited == [f"{URL}#damper"]

@@ -41,7 +41,14 @@ def read_list(node: Node, read: ReadBlocks) -> list[Block]:
             (items[-1][1] if items else before).extend(read(members))
     if node.tag == "ol" and not all(_is_entry(blocks) for _, blocks in items):
         return before + _numbered(node, items)
-    return before + _bulleted([blocks for _, blocks in items if blocks])
+    return before + _bulleted([each for item in items for each in _own_items(*item) if each])
+
+
+def _own_items(item: Node, blocks: list[Block]) -> list[list[Block]]:
+    """The terms of a definition list that is all of an item need no second bullet."""
+    if len(blocks) == 1 and isinstance(blocks[0], Items):
+        return blocks[0].items if [each.tag for each in elements(item)] == ["dl"] else [blocks]
+    return [blocks]
 
 
 def _is_entry(item: list[Block]) -> bool:

@@ -37,6 +37,8 @@ _BEGUN = 0.5
 _GUESS = 0.3
 """With less coverage than this, the best passage is a guess, and more would be worse ones."""
 _SHORT_TEXT = 200
+_WHOLE_MANUAL, _MANY_TIMES = 200, 4
+"""Such a page has more passages than this, and this many times those of a page that it repeats."""
 _OUTLINE_ITEM = r"(?m)^ +[-*] [^\n{:]{1,60}(?<!\.)$"
 _SHORTEST_OUTLINE = 5
 """In lines."""
@@ -119,9 +121,17 @@ def _distinct(hits: Iterator[Hit]) -> Iterator[Hit]:
     for hit in hits:
         words = hit.candidate.passage.piece.text.strip()
         text = hit.candidate.fields.heading * (len(words) < _SHORT_TEXT), words
-        if text not in copies or _is_flawed(copies[text]) > _is_flawed(hit):
+        first = copies.setdefault(text, hit)
+        if _is_flawed(first) > _is_flawed(hit):
             copies[text] = hit
+        elif _is_flawed(first) == _is_flawed(hit) and _is_whole_manual(first, hit):
+            copies[text] = hit._replace(score=first.score)
     return iter(copies.values())
+
+
+def _is_whole_manual(hit: Hit, copy: Hit) -> bool:
+    """Whether it is from a page such as `all.html`, which repeats every other page."""
+    return hit.candidate.in_page > max(_WHOLE_MANUAL, _MANY_TIMES * copy.candidate.in_page)
 
 
 def _likely_enough(parts: list[Excerpt]) -> list[Excerpt]:

@@ -104,12 +104,17 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
     """A line for each place that the shown text refers to, and for further relevant sections."""
     shown = {style.cite(part.candidate) for part in parts}
     # A section may have several anchors, so its title tells too that it is shown.
-    titles = {title for part in parts for title in part.candidate.passage.path[-1:]}
+    titles = {
+        (_page(style.cite(part.candidate)), title)
+        for part in parts
+        for title in part.candidate.passage.path[-1:]
+    }
     referred = {
         target: label
         for part in parts
         for label, target in part.candidate.passage.references
-        if target not in shown and label not in titles and mentions_label(part.piece.text, label)
+        if target not in shown and (_page(target), label) not in titles
+        if mentions_label(part.piece.text, label)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
     for hit in further:
@@ -118,6 +123,10 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
             if label not in lines.values():
                 lines.setdefault(address, label)
     return [f"- {label}: {address}" for address, label in lines.items()]
+
+
+def _page(address: str) -> str:
+    return address.partition("#")[0]
 
 
 def next_titles(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
