@@ -6,6 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 CUT = "[…]"
+_JOINING_WORDS = frozenset(
+    "and for from how in is not of on the to use using vs when with without".split()  # noqa: SIM905
+)
 _FENCE = re.compile(r"[-+*>.)\d \t]*+(`{3,}+(?!.*`)|~{3,})")
 
 
@@ -62,7 +65,14 @@ class Passage(NamedTuple):
 def split_signature(title: str) -> tuple[str, str]:
     """The name and parameters of `run(args)`. A remark in brackets follows a space, and stays."""
     name, bracket, rest = title.partition("(")
-    return (name, bracket + rest) if name == name.rstrip() != "" else (title, "")
+    is_signature = bracket and name == name.rstrip() != "" and not is_prose(title)
+    return (name, bracket + rest) if is_signature else (title, "")
+
+
+def is_prose(title: str) -> bool:
+    """Whether it is a phrase such as "Locking with `lock()`", and not a name or signature."""
+    words = re.sub(r"\(.*\)", "", title.replace("()", "")).lower().split()
+    return not _JOINING_WORDS.isdisjoint(words[:-1])
 
 
 def split_code(piece: Piece) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bonsai.markdown import anchors
 from bonsai.markdown.parser import Event, ParsedText
+from bonsai.markdown.records import split_signature
 
 ENTRY_LEVEL = 7
 """The level of an anchored paragraph or list item: below every heading."""
@@ -42,6 +43,8 @@ class _Opening(NamedTuple):
     limit: int
     """The end of the quote or list item that holds it, or of the page."""
     depth: int
+    is_twin: bool = False
+    """Whether it is a second signature, which shares its text with the one just above."""
 
 
 class _EndMark(NamedTuple):
@@ -109,7 +112,7 @@ def _limited(found: Iterator[_Opening | _EndMark]) -> list[_Opening]:
 def _closes(later: _Opening, earlier: _Opening) -> bool:
     if earlier.limit <= later.start:
         return True
-    return earlier.depth == later.depth and earlier.level >= later.level
+    return earlier.depth == later.depth and earlier.level >= later.level + later.is_twin
 
 
 def _names(openings: list[_Opening]) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -129,6 +132,7 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
     waiting: list[str] = []  # Anchors that stood alone, and so name the next block.
     at_block_start = False
     bare_level = 0  # Of the last heading, while nothing stands under it.
+    above = ""
     replay: Event | None = None
     while event := replay or next(events, None):
         replay = None
@@ -139,10 +143,10 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
             waiting = [*line.declared, *waiting]
             if line.text or kind == "Heading":
                 name = _shorten(line.text, _HEADING_LENGTH if kind == "Heading" else _ENTRY_LENGTH)
-                yield _Opening(
-                    level, name, waiting, source.line_start(span), limits[-1], len(limits)
-                )
-                waiting = []
+                is_twin = level == bare_level and are_twins(above, name)
+                start = source.line_start(span)
+                yield _Opening(level, name, waiting, start, limits[-1], len(limits), is_twin)
+                waiting, above = [], name
             replay = line.closer
         elif kind in _CONTAINERS:
             limits.append(source.end(span))
@@ -159,6 +163,13 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
         if kind in _BLOCKS:
             bare_level = level if kind == "Heading" else 0
         at_block_start = kind in ("Paragraph", "Item")
+
+
+def are_twins(first: str, second: str) -> bool:
+    """Whether they are signatures of a function and its asynchronous form: `get` and `aget`."""
+    name, parameters = split_signature(first)
+    owner, dot, last = name.rpartition(".")
+    return bool(parameters) and second.removeprefix("async ").startswith(f"{owner}{dot}a{last}(")
 
 
 def _opens_entry(event: Event, waiting: list[str]) -> bool:

@@ -371,3 +371,65 @@ def test_a_page_is_cited_before_one_that_holds_the_whole_manual(user):
     user.note(URL, f"# Firing\n\n{own}")
     cited = [each["citation"] for each in ask(user, "damper manual draught")["passages"]]
     assert cited == [f"{URL}#damper"]
+
+
+def options(*names):
+    return "".join(f"- `{name}`: Sets the {name}. {FILLER[:150]}\n" for name in names)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "kiln.fire soak_time cone",
+        "kiln.fire(soak_time=30, cone='six')",
+        "kiln.fire(x, { cone: 6, soak_time })",
+    ],
+)
+def test_each_parameter_that_is_named_is_explained(user, question):
+    others = [f"vent{n}" for n in range(24)]
+    listed = options(*others[:8], "cone", *others[8:16], "soak_time") + "  - `0`: No soak.\n"
+    user.note(
+        URL, f"# API\n\n## `kiln.fire(**all)`\n\nHeats it.\n\n{listed}{options(*others[16:])}"
+    )
+    text = ask(user, question)["content"]
+    assert all(each in text for each in ("Heats it.", "- `cone`", "- `soak_time`", "`0`: No soak"))
+    assert "vent12" not in text
+    assert "six" not in text
+
+
+def test_a_flag_brings_its_row_from_another_page(user):
+    rows = "".join(f"| `--vent{n}` | Opens vent {n} of the row. |\n" for n in range(60))
+    table = f"| Option | Does |\n|---|---|\n{rows}| `-s`, `--soak` | Holds the peak. |\n"
+    user.note(f"{URL}/cli", f"# Commands\n\n## Options\n\n{table}")
+    user.note(URL, "# Soak\n\nRun `kiln fire --soak` to soak. A soak evens out the fire.")
+    assert "| `-s`, `--soak` | Holds the peak. |" in ask(user, "--", "fire --soak")["content"]
+
+
+def test_both_sides_of_a_comparison_get_their_entries(user):
+    notes = "".join(
+        f"## Note {n}\n\nUse `bisque` or `raku` {n} times. {FILLER[:200]}\n\n" for n in range(30)
+    )
+    entries = (
+        f"## `bisque(cone)`\n\nFires slowly. {FILLER}\n\n## `raku(lid)`\n\nFires fast. {FILLER}"
+    )
+    user.note(URL, f"# Firing\n\n{notes}{entries}")
+    data = ask(user, "bisque vs raku")
+    assert {"bisquecone", "rakulid"} <= {each["anchor"] for each in data["passages"][:3]}
+    assert (data["match"], "Not mentioned" in data["content"]) == ("strong", False)
+
+
+def test_a_table_whose_heading_was_asked_for_is_whole(user):
+    rows = "".join(f"| `%{n}` | Stands for part {n} of a date, in full. |\n" for n in range(60))
+    user.note(
+        URL, f"# Dates\n\n## Format codes\n\nThese are the codes.\n\n| A | B |\n|-|-|\n{rows}"
+    )
+    assert rows.strip() in ask(user, "format codes")["content"]
+
+
+def test_two_signatures_of_one_function_share_their_text(user):
+    stacked = "## `load(tray)`\n\n## `aload(tray)`\n\nPuts a tray in."
+    user.note(URL, f"# API\n\n{stacked}\n\n## `empty()`\n\n## `vent()`\n\nLets the air out.")
+    (passage,) = (data := ask(user, "load()"))["passages"]
+    assert "Puts a tray in." in data["content"]
+    assert "Puts a tray in." in user.run("show", passage["citation"]).out
+    assert "Lets the air out." not in user.run("show", f"{URL}#empty").out

@@ -105,7 +105,7 @@ def _ranked(
         corpus = qualified.in_corpus(corpus)
         meaning = Meaning(cache, question, corpus)
         by_name = named_symbols(indexes, question.names)
-        fused = fuse(indexes, by_words, by_name, qualified.places, meaning.nearest(indexes))
+        fused = fuse(indexes, by_words, by_name, [*qualified.places], meaning.nearest(indexes))
         candidates = [*map(qualified.renamed, fused)]
         if not candidates and filters != Filters(lib=filters.lib):
             from bonsai.library.retrieval.confidence.unmatched_filters import (

@@ -106,3 +106,22 @@ def test_an_inherited_member_is_found_by_its_subclass_or_a_variable(user, questi
 def test_a_member_that_the_class_lacks_is_not_taken_from_another(user):
     install(user, INHERITED)
     assert "Not mentioned: Grouped.smallest" in ask(user, "Grouped.smallest")
+
+
+def test_overloads_give_way_to_the_explanation(user):
+    overloads = "".join(
+        f"@overload\ndef pick({', '.join(f'column_{n}: Column' for n in range(count))}): ...\n"
+        for count in range(1, 14)
+    )
+    own = 'def pick(*columns):\n    """Builds a statement that reads them."""\n'
+    install(user, f"from typing import overload\n{overloads}{own}")
+    answer = ask(user, "pick")
+    assert "```\n\n[…]\n\nBuilds a statement" in answer
+    assert (answer.count("```"), "column_9" in answer) == (2, False)
+
+
+def test_a_product_that_the_library_knows_is_not_reported_as_missing(user):
+    code = 'def table():\n    """Defines a table."""\ndef driver():\n    """Talks to Postgres."""\n'
+    install(user, code + "".join(f'def table_{n}():\n    """A table, {n}."""\n' for n in range(5)))
+    assert "not about" not in ask(user, "define a postgres table")
+    assert "not about redis" in ask(user, "define a redis table")

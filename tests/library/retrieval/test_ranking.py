@@ -141,3 +141,21 @@ def test_a_match_is_weak_if_many_passages_have_its_words_in_passing(library):
     assert library.query("lid rope").reading.match == "weak"
     sections(library, f"{SITE}/lids", "Lids", **{"Lid rope": "The lid rope lifts the lid."})
     assert library.query("lid rope").reading.match == "strong"
+
+
+def test_a_heading_that_only_mentions_a_name_is_not_its_entry(library):
+    texts = {
+        "Venting with `Kiln.vent()`": "`Kiln.vent()` is slow in a gas kiln.",
+        "`Kiln.vent(size)`": f"Opens the damper. {FILLER}",
+    }
+    sections(library, **texts)
+    assert anchors(library, "Kiln.vent")[0] == "kilnventsize"
+
+
+def test_a_pasted_error_finds_the_passage_that_quotes_it(library):
+    sections(
+        library,
+        lids="A lid is an open error when hot. Still, open a hot lid. Hot still is the lid.",
+        safety=f"{FILLER} It stops with `lid is still\nhot`, so wait.",
+    )
+    assert anchors(library, "OpenError: Lid is still hot.")[0] == "safety"

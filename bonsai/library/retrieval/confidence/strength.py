@@ -59,23 +59,32 @@ def judge(
         match = "weak"
     if chosen:
         return Confidence(match, words)
-    if match == "strong" and not question.is_name:
+    if match == "strong" and not (question.is_name or _has_name(question, hits[0])):
         stands_out = _stands_out(question, hits, corpus, has_library)
         match = "strong" if stands_out and not _is_unexplained(hits[0]) else "weak"
     candidates = [hit.candidate for hit in hits]
-    # Once a library is named, an unknown word is only an unknown word.
-    named = [
-        p for p in named_products(question, candidates, corpus) if p.is_certain or not has_library
-    ]
+    named = named_products(question, candidates, corpus)
+    if has_library:
+        # An unknown word is then only a word, and a product that the library knows is its subject.
+        named = [each for each in named if each.is_certain and _is_unheard_of(each, corpus)]
     product = unmet(named, candidates[:3], has_library)
     # A passage that says just what was asked is an answer, whichever manual it is in.
     if product is None or (match == "strong" and _is_exact(question, hits[0])):
         return Confidence(match, words)
-    is_unheard_of = not any(corpus.frequency.get(term.strip()) for term in product.terms)
     # Of a library that was asked for, a question may name another product in passing.
-    is_elsewhere = product.is_certain and is_unheard_of and not has_library
+    is_elsewhere = product.is_certain and _is_unheard_of(product, corpus) and not has_library
     is_hopeless = match == "none" or (match == "weak" and is_elsewhere)
     return Confidence("none" if is_hopeless else "weak", words, product)
+
+
+def _is_unheard_of(product: Product, corpus: Corpus) -> bool:
+    return not any(corpus.frequency.get(term.strip()) for term in product.terms)
+
+
+def _has_name(question: Question, hit: Hit) -> bool:
+    """No passage has an identifier by chance."""
+    is_named = hit.features.named or (question.compared and hit.features.coverage > 0.9)
+    return bool(hit.features.qualified or (is_named and question.is_short))
 
 
 def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> bool:
@@ -93,9 +102,8 @@ def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_lib
 
 
 def _is_unexplained(hit: Hit) -> bool:
-    """A bare signature is an answer only if its name was asked for, or means what was."""
-    is_meant = hit.features.qualified or (hit.similarity or 0) >= STRONG_SIMILARITY
-    return hit.features.stub > 0.8 and not is_meant
+    """A bare signature is an answer only if its name means what was asked."""
+    return hit.features.stub > 0.8 and (hit.similarity or 0) < STRONG_SIMILARITY
 
 
 def _is_exact(question: Question, hit: Hit) -> bool:

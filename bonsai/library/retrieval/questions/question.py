@@ -20,7 +20,7 @@ _MOST_KEYWORDS, _FEW_WORDS, _SHORTEST_PROMPT = 4, 6, 22
 _GRAMMAR_WORDS = """
 a am an and are as at be by can do does for from had has have how i if in into is it its me my of
 on or please s should so t that the there this to was we were what when where which who why will
-with you your
+with you your versus vs
 """
 _LIGHT_WORDS = """
 about actually after again against along already also always another any anything around away back
@@ -30,7 +30,7 @@ here him his however inside instead just keep let like look lot make many may me
 much must need never no none nor not nothing now off once one only onto other our out over own put
 quite rather really right same say see seem some someone something somehow still such supposed sure
 take tell than their them then these they thing those though through together too try turn two under
-until up upon us use using very via vs want way well whether while whose within without would yet
+until up upon us use using very via want way well whether while whose within without would yet
 """
 """In a sentence, these join or colour the words that matter. An answer seldom has the same ones."""
 _INSTRUCTION_WORDS = """
@@ -42,7 +42,7 @@ summarize summary tell them these they those verbatim want
 """
 """In a prompt, these tell a model what to do with a page, and say nothing of its subject."""
 _INSTRUCTS = r"(extract|summari[sz]e|please|explain|describe|(tell|give) (me|us|all|a summary))\b"
-_ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to")
+_ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to", "versus", "vs")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
 _LIGHT = {*map(stem, _LIGHT_WORDS.split())}
@@ -62,6 +62,10 @@ _ASKS_FOR_CHANGES = re.compile(
     r"|\b(what( has)? changed|(changed|added|removed|fixed) in|when (was|were|did))\b"
 )
 _IDENTIFIER = re.compile(r"\w[._:/(]+\w|[a-z][A-Z]|^[-.@$_`]|\(\)$|^\W+$")
+_COMPARISON = re.compile(r"(?<!\S)(\S++) (?:vs\.?|versus) (?=(\S+))")
+_ERROR = re.compile(r"(?:[Ee]rror|ERROR|Exception|Warning|FATAL|fatal): (\S+ \S+ .+)")
+_CALL = re.compile(r"`?([\w$.:]++)\(((?:[^()]|\([^()]*+\))++)\);?`?")
+_LITERAL = r"""'[^']*+'|"[^"]*+"|=\s*+[\w.]++|\b(?:\d\w*+|[Tt]rue|[Ff]alse|None|null)\b"""
 _AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
 
 
@@ -98,7 +102,9 @@ class Question(NamedTuple):
     @property
     def is_name(self) -> bool:
         """Whether it is one word, or only identifiers, apart from the name of a product."""
-        chunks = [chunk for chunk in self.text.split() if not is_well_known(chunk)]
+        chunks = [
+            chunk for chunk in self.text.split() if not is_well_known(chunk) and chunk != "vs"
+        ]
         return len(chunks) <= 1 or all(map(is_identifier, chunks))
 
     @property
@@ -106,7 +112,18 @@ class Question(NamedTuple):
         """The last part of each name in it. In a sentence, a plain word is not a name."""
         words, is_name = (each.word for each in self.terms), self.is_name
         names = (word for word in words if is_name or is_identifier(word))
-        return [last for name in names if (last := name.strip("`()").rpartition(".")[2])]
+        return list(dict.fromkeys(filter(None, [*map(_last_part, names), *self.compared])))
+
+    @property
+    def compared(self) -> list[str]:
+        """The last part of the word on each side of a "vs"."""
+        return [_last_part(side) for pair in _COMPARISON.findall(self.text) for side in pair]
+
+    @property
+    def message(self) -> str:
+        """In lower case, what follows the name of an error, as in `RangeError: Invalid time`."""
+        found = _ERROR.search(self.text)
+        return found[1].lower().rstrip(".!") if found else ""
 
     @property
     def top_level_names(self) -> list[str]:
@@ -121,7 +138,7 @@ class Question(NamedTuple):
 
 
 def parse_question(text: str, *, code: bool = False) -> Question:
-    chunks = clean(text).split()[:_MOST_WORDS]
+    chunks = _without_values(clean(text).strip()).split()[:_MOST_WORDS]
     words = [chunk.strip(MARKS).lower() for chunk in chunks]
     instructs = len(words) > 2 and bool(re.match(_INSTRUCTS, " ".join(words)))
     is_prompt = instructs or len(words) >= _SHORTEST_PROMPT
@@ -139,6 +156,19 @@ def parse_question(text: str, *, code: bool = False) -> Question:
         return question
     weights = {each.term: each.weight for each in terms}
     return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
+
+
+def _last_part(name: str) -> str:
+    return name.rstrip("?,").strip("`()").rpartition(".")[2] if len(name) > 2 else name
+
+
+def _without_values(text: str) -> str:
+    """A pasted call asks about its function and the names of its arguments, not their values."""
+    call = _CALL.fullmatch(text)
+    if not call:
+        return text
+    arguments = re.findall(r"[A-Za-z_$][\w$]*", re.sub(_LITERAL, " ", call[2]))
+    return " ".join([f"{call[1]}()", *arguments])
 
 
 def _describes_a_task(question: Question, words: list[str]) -> bool:

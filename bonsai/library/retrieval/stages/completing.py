@@ -7,10 +7,12 @@ from itertools import chain, islice
 from bonsai.library.retrieval.questions.question import Question, is_identifier
 from bonsai.library.retrieval.stages.excerpts import Excerpt, unique, whole
 from bonsai.library.retrieval.stages.ordering import LONG_ANSWER, SHORT_ANSWER, within
+from bonsai.library.retrieval.stages.overloads import is_long_signature
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.records import split_signature
 
 _EXAMPLE_COVERAGE = 0.8
+_WHOLE_QUESTION = 0.9
 _LEADING = 3
 """Code in one of this many first passages is likely to be on the subject."""
 _SHORT_ENTRY = 3
@@ -26,11 +28,31 @@ def with_own_entry(question: Question, shown: list[Excerpt], hits: Sequence[Hit]
     is_whole = question.is_name and best.in_section <= _SHORT_ENTRY
     own = [hit for hit in hits if hit.candidate.section == best.section]
     start = [hit for hit in own if is_whole or hit.candidate.passage.opens]
-    if not best.fields.body.strip():
+    if not any(hit.candidate.fields.body.strip() for hit in start):
         # Overloads can fill a passage, and say nothing of what the symbol does.
         explained = (hit for hit in own if hit.candidate.fields.body.strip())
         start += nsmallest(1, explained, key=lambda hit: hit.candidate.number)
+    if not question.is_name:
+        # A module has no signature, and the start of its text may be about something else.
+        has_signature = best.kind != "api" or any(map(_opens_with_code, own))
+        start = [hit for hit in start if has_signature and not is_long_signature(hit.candidate)]
     return unique([shown[0], *map(whole, start), *shown])
+
+
+def _opens_with_code(hit: Hit) -> bool:
+    return hit.candidate.passage.opens and hit.candidate.passage.piece.text.lstrip()[:3] == "```"
+
+
+def with_rest_of_table(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+    """If the headings alone say what was asked, no row of their table is better than another."""
+    best = shown[0].hit
+    in_headings = all(heading or context for _, _, heading, context in best.mentions)
+    if not (in_headings and best.features.coverage > _WHOLE_QUESTION):
+        return shown
+    own = {h.candidate.number: h for h in hits if h.candidate.section == best.candidate.section}
+    rows = {n for n, hit in own.items() if hit.candidate.passage.piece.opener.startswith("|")}
+    table = [whole(own[n]) for n in sorted(rows | {n - 1 for n in rows}) if n in own]
+    return unique([shown[0], *table, *shown[1:]])
 
 
 def with_prose(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:

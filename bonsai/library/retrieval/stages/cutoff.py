@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.confidence.strength import Confidence
 from bonsai.library.retrieval.questions.question import Question
-from bonsai.library.retrieval.stages import completing
+from bonsai.library.retrieval.stages import asked_for, completing
 from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of, unique
 from bonsai.library.retrieval.stages.ordering import (
     HEADING_TOKENS,
@@ -17,6 +17,7 @@ from bonsai.library.retrieval.stages.ordering import (
     by_worth,
     within,
 )
+from bonsai.library.retrieval.stages.overloads import without_overloads
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.units import is_lead_in, is_menu
 from bonsai.text.tokens import estimate
@@ -66,18 +67,24 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
         shown = ordered[:1]  # The rest would be more of another product's manual.
     elif brief:
         shown = _likely_enough(ordered)
+    options = []
     if not confidence.product:
+        options = asked_for.options(question, shown[0].hit, hits)
         if question.is_name:
             shown = completing.with_prose(shown, hits)
         shown = completing.with_own_entry(question, shown, hits)
         shown = completing.with_explanations(question, shown, hits)
-    if brief and confidence.match == "strong":
+        shown = completing.with_rest_of_table(shown, hits)
+        shown = asked_for.with_entries(question, shown, hits)
+        shown = asked_for.with_options(question, shown, options)
+    if brief and confidence.match == "strong" and not (options and question.names):
         shown = completing.with_example(shown, hits)
     if question.is_prompt:
         shown = completing.with_rest_of_prompt(question, shown, hits)
     if question.wants_code:
         example = completing.example(shown, hits) or completing.example(ordered, [])
         shown = unique([example, *shown]) if example else shown
+    shown = without_overloads(shown, hits)
     others = {hit.candidate.id: hit for hit in chain((part.hit for part in ordered), relevant)}
     for part in shown:
         others.pop(part.candidate.id, None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from math import exp, log
+from operator import attrgetter
 from typing import NamedTuple
 
 from bonsai.library.retrieval.stages.candidates import Candidate
@@ -61,10 +62,27 @@ def whole(hit: Hit) -> Excerpt:
 
 
 def unique(excerpts: list[Excerpt]) -> list[Excerpt]:
-    """Each once. A whole passage takes the place of its parts."""
-    wholes = {each.candidate.id: each for each in excerpts if not each.start and each.ends_passage}
-    widest = (wholes.get(each.candidate.id, each) for each in excerpts)
-    return list({(each.candidate.id, each.start): each for each in widest}.values())
+    """Each text once. Parts that overlap are joined, in the place of the first."""
+    places: dict[object, list[int]] = {}
+    kept: dict[int, Excerpt] = {}
+    for number, part in enumerate(excerpts):
+        own = places.setdefault(part.candidate.id, [])
+        overlapping = [n for n in own if kept[n].start < part.end and part.start < kept[n].end]
+        first = min(overlapping, default=number)
+        kept[first] = _joined([*(kept[n] for n in overlapping), part]) if overlapping else part
+        for other in overlapping[1:]:
+            del kept[other]
+            own.remove(other)
+        own += [number] * (not overlapping)
+    return [*kept.values()]
+
+
+def _joined(parts: list[Excerpt]) -> Excerpt:
+    """Parts of one passage that touch or overlap, as one."""
+    first, last = min(parts, key=attrgetter("start")), max(parts, key=attrgetter("end"))
+    text = first.candidate.passage.piece.text[first.start : last.end]
+    piece = Piece(text, first.piece.opener, last.piece.closer)
+    return Excerpt(parts[0].hit, piece, first.start, max(part.score for part in parts))
 
 
 def hits_of(excerpts: Iterable[Excerpt]) -> list[Hit]:
@@ -83,26 +101,40 @@ def split(hit: Hit) -> list[Excerpt]:
     bounds = list(pairwise([0, *_cuts(hit.candidate, blocks), len(blocks)]))
     if len(bounds) == 1:
         return [whole(hit)]
-    starts = [0, *accumulate(map(len, blocks))]
-    pieces = [
-        Piece(
-            "".join(blocks[first:stop]),
-            _opener(passage.piece, blocks, first),
-            passage.piece.closer * (stop == len(blocks)),
-        )
-        for first, stop in bounds
-    ]
+    parts = _parts(hit, blocks, bounds)
     scores = [
-        _WORDS_WEIGHT * share_of_question(hit, piece.text)
+        _WORDS_WEIGHT * share_of_question(hit, part.piece.text)
         + _MEANING_WEIGHT * max(hit.block_similarities[first:stop])
-        + _LENGTH_WEIGHT * log(len(piece.text))
+        + _LENGTH_WEIGHT * log(len(part.piece.text))
         + _OPENING_WEIGHT * (passage.opens and not first)
-        for piece, (first, stop) in zip(pieces, bounds, strict=True)
+        for part, (first, stop) in zip(parts, bounds, strict=True)
     ]
     base = hit.score - log(sum(map(exp, scores)))
+    return [part._replace(score=base + score) for part, score in zip(parts, scores, strict=True)]
+
+
+def by_unit(hit: Hit) -> list[Excerpt]:
+    """The smallest parts: each item, row or paragraph, with what it leads into."""
+    passage = hit.candidate.passage
+    blocks = passage.blocks
+    sizes = map(len, units([*map(Piece, blocks)], len(passage.piece.text)))
+    return _parts(hit, blocks, list(pairwise(accumulate(sizes, initial=0))))
+
+
+def _parts(hit: Hit, blocks: list[str], bounds: list[tuple[int, int]]) -> list[Excerpt]:
+    piece, starts = hit.candidate.passage.piece, [0, *accumulate(map(len, blocks))]
     return [
-        Excerpt(hit, piece, starts[first], base + score)
-        for piece, (first, _), score in zip(pieces, bounds, scores, strict=True)
+        Excerpt(
+            hit,
+            Piece(
+                "".join(blocks[first:stop]),
+                _opener(piece, blocks, first),
+                piece.closer * (stop == len(blocks)),
+            ),
+            starts[first],
+            hit.score,
+        )
+        for first, stop in bounds
     ]
 
 

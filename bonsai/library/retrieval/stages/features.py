@@ -29,6 +29,8 @@ class Features(NamedTuple):
     """How much of them its heading does."""
     phrases: float
     """The share of the question's neighbouring terms that are neighbours here too."""
+    verbatim: float
+    """Whether it quotes the error message that the question is."""
     entry: float
     """How nearly its heading and the question say the same thing, if it is straight under that."""
     product: float
@@ -76,6 +78,7 @@ WEIGHTS = Features(
     suggested=21,
     suggested_heading=23,
     phrases=0.7,
+    verbatim=7,
     entry=1,
     product=4.4,
     opening=0.45,

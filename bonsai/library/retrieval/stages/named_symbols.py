@@ -16,7 +16,7 @@ from bonsai.store.index.shortlist import allowed
 
 _MOST_SYMBOLS = 6
 """For each name, in each docset."""
-MOST_NAMES, MOST_DOCSETS = 3, 3
+MOST_NAMES, _MOST_DOCSETS = 3, 3
 """A question that is put to more docsets than this has not said which library it means."""
 
 
@@ -24,7 +24,7 @@ def named_symbols(indexes: Sequence[PassageIndex], names: Sequence[str]) -> list
     docsets = [(number, index) for number, index in enumerate(indexes) if index.library]
     return [
         (number, *place)
-        for number, index in (docsets if len(docsets) <= MOST_DOCSETS else ())
+        for number, index in (docsets if len(docsets) <= _MOST_DOCSETS else ())
         for name in names[:MOST_NAMES]
         for place in index.read(partial(_entries, name=name, where=index.where))
     ]

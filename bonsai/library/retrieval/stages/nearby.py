@@ -9,7 +9,7 @@ from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.store.index import passages
 from bonsai.text.terms import terms
 
-_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS = 2, 3, 2
+_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION = 2, 3, 2, 50
 """In passages."""
 _SYNOPSIS = terms("synopsis") + " "
 
@@ -18,6 +18,15 @@ def around(indexes: Sequence[PassageIndex], best: Candidate, known: set[int]) ->
     """The passages near this one in its section, apart from those with `known` numbers."""
     steps = range(0 if best.passage.opens else -_NEAR, 1 if best.passage.closes else _NEAR + 1)
     near = _in_page(indexes, best, {max(best.number + step, 0) for step in steps} - known)
+    return [each for each in near if each.section == best.section]
+
+
+def of_section(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
+    """The passages of this one's section, or of a very long one those that are nearest."""
+    reach = min(best.in_section - 1, _IN_A_SECTION)
+    first = best.number if best.passage.opens else max(best.number - reach, 0)
+    last = best.number if best.passage.closes else best.number + reach
+    near = _in_page(indexes, best, range(first, last + 1))
     return [each for each in near if each.section == best.section]
 
 

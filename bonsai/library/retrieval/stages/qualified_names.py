@@ -12,7 +12,7 @@ from bonsai.library.docsets.symbols.table import bare_name
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.library.retrieval.stages.named_symbols import MOST_DOCSETS, MOST_NAMES, entry_passages
+from bonsai.library.retrieval.stages.named_symbols import MOST_NAMES, entry_passages
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index.passage_fields import symbol_terms
 from bonsai.store.index.shortlist import Corpus, allowed
@@ -20,7 +20,7 @@ from bonsai.text.terms import is_dotted, terms
 
 _MOST_PASSAGES = 24
 """Of one entry."""
-_LONGEST_NAME = 200
+_MOST_DOCSETS, _LONGEST_NAME = 60, 200
 _QUALIFIED = r"[A-Za-z_$][\w$]*+((\.|::)[A-Za-z_$][\w$]*+)++"
 
 
@@ -29,11 +29,11 @@ class QualifiedNames:
         self, question: Question, indexes: Sequence[PassageIndex], docsets: list[DocsetIndex]
     ) -> None:
         """The last of the `indexes` are those of the `docsets`."""
-        self.places: list[Place] = []
-        """The passages of the entries."""
+        self.places: dict[Place, list[str]] = {}
+        """The passages of the entries, each with the terms of the name that the question has."""
         self._typed: dict[str, list[str]] = {}
-        """For the term of an entry's own name, the terms of the name that the question has."""
-        for name in _names(question) if 0 < len(docsets) <= MOST_DOCSETS else ():
+        """The same for the term of an entry's own name, which its entry in a manual has too."""
+        for name in _names(question) if 0 < len(docsets) <= _MOST_DOCSETS else ():
             self._add(name, indexes, docsets)
 
     def _add(self, name: str, indexes: Sequence[PassageIndex], docsets: list[DocsetIndex]) -> None:
@@ -43,13 +43,14 @@ class QualifiedNames:
             number = len(indexes) - len(docsets) + docsets.index(source)
             found = entry_passages(source.db, symbol)[:_MOST_PASSAGES]
             if allowed(source.db, {row for row, _ in found}, indexes[number].where):
-                self.places += [(number, row, each.number) for row, each in found]
+                typed = terms(name).split()
+                self.places |= {(number, row, each.number): typed for row, each in found}
                 for own in filter(is_dotted, symbol_terms(symbol.name).split()):
-                    self._typed[f" {own} "] = terms(name).split()
+                    self._typed[f" {own} "] = typed
 
     def in_corpus(self, corpus: Corpus) -> Corpus:
         """No term of a name that was found is absent."""
-        typed = {term for each in self._typed.values() for term in each}
+        typed = {term for each in self.places.values() for term in each}
         frequency = {term: n or int(term in typed) for term, n in corpus.frequency.items()}
         return corpus._replace(frequency=frequency)
 
@@ -57,6 +58,10 @@ class QualifiedNames:
         """With the terms that were typed, if it is from such an entry, in the manual or the API."""
         heading, context, *_ = fields = candidate.fields
         typed = [term for own, each in self._typed.items() if own in heading for term in each]
+        if candidate.entry:
+            typed += self.places.get(
+                (candidate.index_number, candidate.entry.id, candidate.number), ()
+            )
         if not typed:
             return candidate
         lacking = [term for term in dict.fromkeys(typed) if f" {term} " not in heading]

@@ -17,6 +17,7 @@ from bonsai.library.retrieval.stages.symbol_features import (
     is_migration_guide,
     named,
 )
+from bonsai.markdown.records import is_prose
 from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
 from bonsai.text.terms import is_dotted, terms
@@ -78,7 +79,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
     suggestions = [(f" {term} ", share) for term, share in suggested(question, corpus).items()]
-    is_name = question.is_name
+    is_name, message = question.is_name, question.message
     names, top_level = question.names, question.top_level_names
     name_worth = 1 if is_name else _IN_A_SENTENCE
     hits = []
@@ -108,6 +109,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             suggested=lacking * _in_text(suggestions, body + code),
             suggested_heading=lacking * _in_heading(suggestions, heading),
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
+            verbatim=bool(message) and message in " ".join(each.passage.piece.text.lower().split()),
             entry=_entry(own, heading) if opens else 0,
             product=any(map(product.__contains__, own)),
             opening=opens,
@@ -124,7 +126,8 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             aside=is_aside(each) or (heading in _BACK_MATTER and heading not in own),
             together=_share_in_a_sentence(body, found),
             length=log(len(each.passage.piece.text) / _USUAL_LENGTH + 0.05),
-            qualified=each.is_meant or any(map(heading.__contains__, dotted)),
+            qualified=(each.is_meant or any(map(heading.__contains__, dotted)))
+            and not is_prose(each.passage.path[-1] if each.passage.path else each.title),
             defined=defines(each, names) if names else 0,
             migration="changes" not in question.kinds and is_migration_guide(each.address),
         )

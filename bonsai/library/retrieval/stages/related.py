@@ -7,7 +7,7 @@ from math import inf, log
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.library.retrieval.stages.nearby import around, following, synopsis
+from bonsai.library.retrieval.stages.nearby import around, following, of_section, synopsis
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.text.terms import terms
@@ -16,6 +16,8 @@ _BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
 """How far below the best passage another of its section may score."""
 _LONG_SECTION, _IN_A_LONG_SECTION = 6, 1
 """Past this many passages a section is often a list of unrelated things, so they count less."""
+_IN_RESERVE = 20
+"""So far below the best, a passage is shown only if it completes the answer."""
 _SYNOPSIS = 1
 """How far below the best passage the synopsis of its page may score."""
 _OWN_ENTRY = 0.6
@@ -61,6 +63,9 @@ def _context(
     loss = _BESIDE_THE_BEST + _IN_A_LONG_SECTION * log(max(best.in_section / _LONG_SECTION, 1))
     for each in (*ranked, *around(indexes, best, {each.number for each in ranked})):
         yield each, loss + _FOR_EACH_STEP * abs(each.number - best.number)
+    has_table = any("\n| " in each.passage.piece.text for each in ranked)
+    if question.names or best.kind == "api" or has_table:
+        yield from ((each, _IN_RESERVE) for each in of_section(indexes, best))
     if question.is_name and hits[0].features.entry > _OWN_ENTRY and best.kind != "api":
         for each in following(indexes, best):
             yield each, _FOR_EACH_STEP * (each.number - best.number)

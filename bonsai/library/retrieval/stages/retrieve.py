@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from heapq import nlargest
+from itertools import product
 from typing import NamedTuple
 
 from bonsai.library.retrieval.indexes import PassageIndex
@@ -16,6 +17,8 @@ _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
 _LEAST_SUGGESTED = 0.03
 """A suggested term with less weight than this helps to rank, but is not searched for."""
+_FOR_A_SIDE = 6
+"""How many passages each side of a comparison adds. Its own entry seldom has the other side."""
 MOST_INDEXES = 24
 """Of more than this many, those that have the least of the question are not searched."""
 
@@ -27,7 +30,7 @@ class Retrieved(NamedTuple):
     corpus: Corpus
     """The statistics of all the indexes, as if they were one."""
     places: list[Place]
-    """The best of all the indexes, best first."""
+    """The best of all the indexes."""
 
 
 def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -> Retrieved:
@@ -50,6 +53,12 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
     least = _NEAR_BEST * max(scores.values(), default=0) * question.is_short
     best[_LEAST_PASSAGES:] = [place for place in best[_LEAST_PASSAGES:] if scores[place] >= least]
+    sides = [each.term for each in question.terms if each.word.strip("`()?") in question.compared]
+    for term, number in product(sides, likeliest):
+        index, known = indexes[number], parts[number]
+        alone = [TermGroup([term], 1)]
+        search = partial(shortlist, groups=alone, known=known, where=index.where, limit=_FOR_A_SIDE)
+        best += [(number, row, place) for _, row, place in index.read(search)]
     return Retrieved(whole, best)
 
 

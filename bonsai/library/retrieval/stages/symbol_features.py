@@ -40,7 +40,8 @@ def named(
 
 def own_name(candidate: Candidate) -> str:
     """`rm`, for a passage under the heading `fs.rm(path)`."""
-    return split_signature("".join(candidate.passage.path[-1:]))[0].rpartition(".")[2]
+    name = split_signature("".join(candidate.passage.path[-1:]))[0]
+    return name.rpartition(".")[2].removeprefix("class ")
 
 
 def defines(candidate: Candidate, names: Sequence[str]) -> bool:

@@ -1,0 +1,118 @@
+"""Part of stage four: each thing that a question names is shown, wherever it ranks."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, islice, takewhile
+
+from bonsai.library.retrieval.questions.question import Question, is_identifier
+from bonsai.library.retrieval.stages.excerpts import Excerpt, by_unit, unique, whole
+from bonsai.library.retrieval.stages.overloads import is_long_signature
+from bonsai.library.retrieval.stages.ranking import Hit
+from bonsai.library.retrieval.stages.symbol_features import own_name
+from bonsai.markdown.records import split_signature
+
+_MOST_NAMES = 4
+_LEAD = r"\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
+"""The code or emphasis that starts an item, a table row or a signature line."""
+_NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
+
+
+def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+    """Each of a few names gets its own entry, as both sides of a comparison must."""
+    capitals = [word for word in question.text.split()[1:] if word[0].isupper()]
+    names = list(dict.fromkeys([*question.names, *capitals]))[:_MOST_NAMES]
+    if len(names) < 2 or not question.is_short:
+        return shown
+    best = shown[0].candidate
+    own = [hit.candidate for hit in hits if hit.candidate.section == best.section]
+    start = "".join(each.passage.piece.text for each in own if each.passage.opens)
+    signature = "".join(best.passage.path[-1:]) + start * (best.kind == "api")
+    openings = [hit for hit in hits if hit.candidate.passage.opens and not hit.features.noise]
+    entries = (
+        next((hit for hit in openings if own_name(hit.candidate) == name), None)
+        for name in names
+        # Otherwise it is a parameter of the best entry.
+        if name in question.compared or not re.search(rf"\b{re.escape(name)}\b", signature)
+    )
+    return unique([shown[0], *(whole(hit) for hit in entries if hit), *shown[1:]])
+
+
+def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]:
+    """The items and rows that explain the options or parameters which the question names."""
+    title = re.findall(r"[\w$-]+", split_signature("".join(best.candidate.passage.path[-1:]))[0])
+    typed = (each.word for each in question.terms if each.weight == 1)
+    words = (word.strip("`") for word in typed if question.is_short or is_identifier(word))
+    names = (word.partition("=")[0].removesuffix("()") for word in words)
+    wanted = [name for name in names if re.fullmatch(_NAME, name) and name not in title]
+    own = [hit for hit in hits if hit.candidate.section == best.candidate.section]
+    own.sort(key=lambda hit: hit.candidate.number)
+    found = []
+    for name in wanted[:_MOST_NAMES]:
+        parts = _definition(name, own)
+        if not parts and is_identifier(name):
+            parts = _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)
+        found += parts
+    return found
+
+
+def _elsewhere(name: str, best: Hit, hits: Sequence[Hit]) -> list[Hit]:
+    """A flag may be listed on any page, and a parameter under the method that is overridden."""
+    reference = [hit for hit in hits if not hit.features.noise]
+    if name.startswith("-"):
+        return reference
+    symbol = own_name(best.candidate) if best.candidate.kind == "api" else None
+    return [hit for hit in reference if own_name(hit.candidate) == symbol]
+
+
+def with_options(question: Question, shown: list[Excerpt], found: list[Excerpt]) -> list[Excerpt]:
+    """For a question with a name in it, they take the place of the options around them."""
+    if not (found and question.names):
+        return unique([shown[0], *found, *shown[1:]])
+    section = shown[0].candidate.section
+    lists = {part.candidate.id for part in found if _defined(part)}
+
+    def is_replaced(part: Excerpt) -> bool:
+        one = part.candidate
+        is_listing = not one.passage.opens and (one.id in lists or _is_item(part))
+        return is_listing or is_long_signature(one)
+
+    sections = {section, *(part.candidate.section for part in found)}
+    rest = [p for p in shown if not (p.candidate.section in sections and is_replaced(p))]
+    first = [part for part in rest[:1] if part.candidate.section == section]
+    return unique([*first, *found, *rest])
+
+
+def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
+    """The first item, row or signature line that starts with the name, and what it holds."""
+    for hit in (hit for hit in hits if name in hit.candidate.passage.piece.text):
+        units, one = by_unit(hit), hit.candidate
+        for number, unit in enumerate(units):
+            if name in _defined(unit):
+                place = one.section, one.number + 1
+                after = (h for h in hits if (h.candidate.section, h.candidate.number) == place)
+                return _with_nested(unit, units[number + 1 :] + [*chain(*map(by_unit, after))])
+    return []
+
+
+def _mention(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
+    """The first paragraph that has the name as code."""
+    marked = rf"[`*]{re.escape(name)}\b"
+    having = (hit for hit in hits if re.search(marked, hit.candidate.passage.piece.text))
+    units = (unit for hit in having for unit in by_unit(hit))
+    return [*islice((unit for unit in units if re.search(marked, unit.piece.text)), 1)]
+
+
+def _defined(part: Excerpt) -> list[str]:
+    lead = re.match(_LEAD, part.piece.text)
+    return re.findall(_NAME, lead[1].partition("(")[0]) if lead else []
+
+
+def _is_item(part: Excerpt) -> bool:
+    return part.piece.text.lstrip().startswith(("- ", "* ", "| ")) and bool(_defined(part))
+
+
+def _with_nested(item: Excerpt, later: list[Excerpt]) -> list[Excerpt]:
+    def indent(part: Excerpt) -> int:
+        return len(part.piece.text) - len(part.piece.text.lstrip(" "))
+
+    return [item, *takewhile(lambda part: indent(part) > indent(item), later)]
