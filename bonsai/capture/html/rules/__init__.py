@@ -63,9 +63,10 @@ def clean(
     # Code goes early: highlighters' class names would mislead the rules that follow.
     code.rewrite(root)
     folded_source.mark(root)
+    panels = tabs.label_radio_tabs(root)
     icons.rewrite(root)
     classes = Classes(root)
-    panels = tabs.label(root, classes)
+    panels |= tabs.label(root, classes)
     hidden.drop(root, classes, panels, effects.hidden_selector)
     if title is not None:
         removal.drop(root, classes, links, title)

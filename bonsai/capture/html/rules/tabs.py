@@ -60,6 +60,16 @@ def label(root: Node, classes: Classes) -> set[int]:
     return named | set(panels)
 
 
+def label_radio_tabs(root: Node) -> set[int]:
+    """The same for tabs that need no script. A tab may be only an icon, with a title."""
+    pairs = _behind_radio_buttons(root)
+    for tab, panel in pairs:
+        name = text_of(tab)
+        _name(panel, name if any(map(str.isalnum, name)) else attribute(tab, "title"))
+        remove(tab)
+    return {panel.mem_id for _, panel in pairs}
+
+
 def _rows_of_buttons(root: Node) -> Iterator[Node]:
     """Tabs that nothing names: a row of buttons, and a listing or a signature for each."""
     listings: dict[int, int] = {}
@@ -71,6 +81,19 @@ def _rows_of_buttons(root: Node) -> Iterator[Node]:
             listings[group.mem_id] = len(group.css("pre,.symbol"))
         if listings[group.mem_id] == len(elements(strip)):
             yield strip
+
+
+def _behind_radio_buttons(root: Node) -> list[tuple[Node, Node]]:
+    """A labelled radio button for each tab, and then a listing for each."""
+    groups = (button.parent for button in root.css("input[type=radio]:first-child"))
+    pairs: list[tuple[Node, Node]] = []
+    for group in filter(None, groups):
+        inner = [child for child in elements(group) if child.tag != "input"]
+        tabs, panels = inner[: len(inner) // 2], inner[len(inner) // 2 :]
+        are_tabs = len(tabs) == len(panels) and all(tab.tag == "label" for tab in tabs)
+        if are_tabs and all(holds(panel, "pre") for panel in panels):
+            pairs += zip(tabs, panels, strict=True)
+    return pairs
 
 
 def _tabs(strip: Node, panels: dict[int, Node]) -> list[Node]:
