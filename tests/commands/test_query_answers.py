@@ -433,3 +433,13 @@ def test_two_signatures_of_one_function_share_their_text(user):
     assert "Puts a tray in." in data["content"]
     assert "Puts a tray in." in user.run("show", passage["citation"]).out
     assert "Lets the air out." not in user.run("show", f"{URL}#empty").out
+
+
+def test_no_pointer_leads_to_a_page_that_the_library_lacks(user, tmp_path):
+    (docs := tmp_path / "docs").mkdir()
+    links = "see [vents](the%20vents.md) and see [lids](lids.md)"
+    (docs / "fire.md").write_text(f"# Firing\n\nOn the damper, {links}.")
+    (docs / "the vents.md").write_text("# Vents\n\nThey let the air out.")
+    user.run("add", docs, "--lib", "kiln@4")
+    text = ask(user, "damper", "--lib", "kiln")["content"]
+    assert text.endswith("See also:\n- vents: kiln@4/the%20vents.md")

@@ -1,9 +1,11 @@
 """What a docset is, and what is known about its stored copy."""
 
 import json
+import re
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote
 
 from bonsai import urls
 from bonsai.library.docsets.ecosystem import Missing, Package
@@ -145,3 +147,9 @@ def of_package(ecosystem: str, package: Package) -> Docset:
 
 def _tupled(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
+
+
+def split_citation(citation: str) -> tuple[str, str]:
+    """The label and the page's path, without any anchor."""
+    label, path = re.findall(r"^(@?[^@]*@?[^/#]*)/?([^#]*)", citation.strip())[0]
+    return label, unquote(path)

@@ -1,6 +1,7 @@
 """The passages that answer a question, from all that is in scope."""
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from bonsai.errors import BonsaiError, ask
@@ -9,6 +10,7 @@ from bonsai.library import listing
 from bonsai.library.cache import Cache
 from bonsai.library.citation import citation, warn_if_suspicious
 from bonsai.library.docsets.choosing.scope import Scope, scope
+from bonsai.library.docsets.records import split_citation
 from bonsai.library.docsets.storage import database
 from bonsai.library.reading.budget import Continuation
 from bonsai.library.reading.selection import QUERY_BUDGET, Reading
@@ -82,7 +84,7 @@ def query(
             budget or QUERY_BUDGET,
             offset,
             Continuation(request, cache.reporter),
-            Style(_cite, _describe, names_pages=True),
+            Style(_cite, _describe, names_pages=True, can_open=partial(_can_open, in_scope)),
             said.nothing,
             said.lines,
         )
@@ -133,6 +135,13 @@ def _with_flaws_confirmed(cache: Cache, candidates: list[Candidate]) -> list[Can
 
 def _cite(candidate: Candidate) -> str:
     return citation(candidate.address, candidate.page[1], candidate.passage.anchor)
+
+
+def _can_open(in_scope: Scope, address: str) -> bool:
+    """A docstring may link to a page of a manual that its package does not hold."""
+    label, path = split_citation(address)
+    own = [db for docset, db in in_scope.indexes if docset.label == label]
+    return not own or any(database.row_of(db, path) is not None for db in own)
 
 
 def _describe(candidate: Candidate) -> str:

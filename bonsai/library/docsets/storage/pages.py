@@ -1,11 +1,11 @@
 """Finding the page that a citation such as `httpx@0.28.1/README.md` names."""
 
 import re
-from urllib.parse import unquote
 
 from bonsai.errors import BonsaiError
 from bonsai.library.cache import Cache
 from bonsai.library.docsets.choosing.available import Available
+from bonsai.library.docsets.records import split_citation
 from bonsai.library.docsets.storage import database
 from bonsai.library.docsets.storage.opening import opened
 from bonsai.steps import Step
@@ -15,8 +15,7 @@ from bonsai.text.sanitize import one_line
 
 def entry(cache: Cache, citation: str) -> Entry:
     """The page, with any `#anchor` ignored. Raises LIBRARY_NOT_FOUND or CACHE_MISS."""
-    label, path = re.findall(r"^(@?[^@]*@?[^/#]*)/?([^#]*)", citation.strip())[0]
-    path = unquote(path)
+    label, path = split_citation(citation)
     available = Available(cache)
     with opened(available, available.find(label)) as indexes:
         for sentence in available.remarks:

@@ -1,7 +1,7 @@
 """Part of stage four: each thing that a question names is shown, wherever it ranks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice, takewhile
 
 from bonsai.library.retrieval.questions.question import Question, is_identifier
@@ -90,7 +90,7 @@ def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
             if name in _defined(unit):
                 place = one.section, one.number + 1
                 after = (h for h in hits if (h.candidate.section, h.candidate.number) == place)
-                return _with_nested(unit, units[number + 1 :] + [*chain(*map(by_unit, after))])
+                return _with_nested(unit, chain(units[number + 1 :], *map(by_unit, after)))
     return []
 
 
@@ -111,7 +111,7 @@ def _is_item(part: Excerpt) -> bool:
     return part.piece.text.lstrip().startswith(("- ", "* ", "| ")) and bool(_defined(part))
 
 
-def _with_nested(item: Excerpt, later: list[Excerpt]) -> list[Excerpt]:
+def _with_nested(item: Excerpt, later: Iterable[Excerpt]) -> list[Excerpt]:
     def indent(part: Excerpt) -> int:
         return len(part.piece.text) - len(part.piece.text.lstrip(" "))
 

@@ -29,6 +29,8 @@ class Style(NamedTuple):
     describe: Callable[[Candidate], str] = lambda candidate: ""
     """Gives what follows that address above the passage."""
     names_pages: bool = False
+    can_open: Callable[[str], bool] = lambda address: True
+    """Tells whether the target of a link is worth a pointer."""
 
 
 def render(parts: list[Excerpt], style: Style) -> str:
@@ -114,7 +116,7 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
         for part in parts
         for label, target in part.candidate.passage.references
         if target not in shown and (_page(target), label) not in titles
-        if mentions_label(part.piece.text, label)
+        if mentions_label(part.piece.text, label) and style.can_open(target)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
     for hit in further:
