@@ -12,7 +12,7 @@ from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.markdown.records import split_signature
 
 _MOST_NAMES = 4
-_LEAD = r"\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
+_LEAD = r"(?m)^\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
 """The code or emphasis that starts an item, a table row or a signature line."""
 _NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
 
@@ -84,8 +84,12 @@ def with_options(question: Question, shown: list[Excerpt], found: list[Excerpt])
 
 def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
     """The first item, row or signature line that starts with the name, and what it holds."""
-    for hit in (hit for hit in hits if name in hit.candidate.passage.piece.text):
-        units, one = by_unit(hit), hit.candidate
+    for hit in hits:
+        one = hit.candidate
+        text = one.passage.piece.text
+        if name not in text or name not in " ".join(re.findall(_LEAD, text)):
+            continue  # Splitting a passage takes far longer than this test.
+        units = by_unit(hit)
         for number, unit in enumerate(units):
             if name in _defined(unit):
                 place = one.section, one.number + 1
