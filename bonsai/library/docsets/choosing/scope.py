@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bonsai.library.cache import Cache
 from bonsai.library.docsets import names
-from bonsai.library.docsets.choosing import cached_entries, mentions
+from bonsai.library.docsets.choosing import cached_entries, mentions, reexports
 from bonsai.library.docsets.choosing.available import Available
 from bonsai.library.docsets.records import Docset, DocsetIndex
 from bonsai.library.docsets.storage.opening import opened
@@ -59,11 +59,16 @@ def scope(cache: Cache, question: str, filters: Filters) -> Iterator[Scope]:
 
     def explain(labels: Collection[str]) -> None:
         available.explain(docset for docset in others if docset.label in labels)
+        for docset, name in origins:
+            if docset.label in labels:
+                available.remark(f"{name} is defined in {docset.label}.")
 
-    with opened(available, chosen + others, required=chosen) as indexes:
-        words = mentions.without(question, subjects)
-        named = tuple(dict.fromkeys(docset.name for docset in chosen))
-        yield Scope(indexes, words, named, available.remarks, cached, explain, unbuilt)
+    words = mentions.without(question, subjects)
+    named = tuple(dict.fromkeys(docset.name for docset in chosen))
+    with opened(available, chosen + others, required=chosen) as own:
+        origins = reexports.origins(available, own, words)
+        with opened(available, [docset for docset, _ in origins], required=()) as more:
+            yield Scope(own + more, words, named, available.remarks, cached, explain, unbuilt)
 
 
 def without_long_builds(available: Available, mentioned: list[Docset]) -> tuple[list[Docset], str]:

@@ -51,9 +51,10 @@ class Resolution(NamedTuple):
 
 
 class LocalGraph:
-    """It follows a name only inside the docset that it is in, so nothing is opened or built."""
+    """It follows a name only among docsets that are open, so nothing is opened or built."""
 
-    def __init__(self) -> None:
+    def __init__(self, indexes: Sequence[DocsetIndex] = ()) -> None:
+        self._indexes = indexes
         self.doubts: list[str] = []
         """Why a member that was not found may exist all the same."""
         self._pages: dict[tuple[Connection, str], str] = {}
@@ -139,7 +140,7 @@ class LocalGraph:
 
     def foreign(self, name: str) -> list[Found]:
         """The symbols with exactly this name in whichever library it starts with."""
-        return []
+        return next(filter(None, (self.local(index, name) for index in self._indexes)), [])
 
     def definition(self, found: Found) -> list[Found]:
         """What a re-exported name stands for, or else the name itself."""

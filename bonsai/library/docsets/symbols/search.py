@@ -39,7 +39,7 @@ def search(graph: Graph, name: str, chosen: Sequence[Docset]) -> Resolution | Mi
 
 def search_in(indexes: list[DocsetIndex], name: str) -> list[Found]:
     """The likeliest meaning of a name in these docsets alone, or nothing."""
-    graph, parts = LocalGraph(), split_name(name)
+    graph, parts = LocalGraph(indexes), split_name(name)
     results = (
         _qualified(graph, [index], parts, split_name(name[len(prefix) :]))
         for index in indexes
@@ -47,7 +47,8 @@ def search_in(indexes: list[DocsetIndex], name: str) -> list[Found]:
         if _is_called(index.docset, prefix)
     )
     result = next(results, None) or unqualified(graph, indexes, parts, guess=True)
-    return result.matches[0] if isinstance(result, Resolution) else []
+    matches = result.matches[0] if isinstance(result, Resolution) else []
+    return [each for found in matches for each in graph.definition(found)]
 
 
 def _is_called(docset: Docset, name: str) -> bool:

@@ -4,6 +4,7 @@ A symbol's signature and documentation are stored once, in the API page of its s
 row says where in that page they are.
 """
 
+import json
 import re
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -18,7 +19,8 @@ SCHEMA = (
     "CREATE INDEX IF NOT EXISTS symbol_names_by_last ON symbol_names (last COLLATE NOCASE)",
 )
 
-IMPORTS = ("re-export", "import")
+REEXPORT = "re-export"
+IMPORTS = (REEXPORT, "import")
 """The kinds of a name that another package defines. Its one base is the name that it has there."""
 WILDCARD = "*"
 """The last part of a symbol that says its parent has more members than the source declares."""
@@ -101,6 +103,14 @@ def members(db: Connection, owner: str) -> list[tuple[str, StoredSymbol]]:
 def ending_in(db: Connection, last: str) -> list[tuple[str, str, StoredSymbol]]:
     """The owner, last part and symbol of each name whose last part is this, in any letter case."""
     return _named(db, "last = ? COLLATE NOCASE", last)
+
+
+def reexported(db: Connection, lasts: list[str]) -> list[str]:
+    """The last parts of re-exported names that are among these, in any letter case."""
+    query = """SELECT DISTINCT last FROM json_each(?) AS wanted
+        CROSS JOIN symbol_names ON last = wanted.value COLLATE NOCASE
+        CROSS JOIN symbols ON symbols.id = symbol WHERE kind = ? ORDER BY last"""
+    return [last for (last,) in db.execute(query, [json.dumps(lasts), REEXPORT])]
 
 
 def matching(db: Connection, pattern: str) -> list[StoredSymbol]:

@@ -1,5 +1,6 @@
 """Part of stage four: an entry shows its first signatures, since the rest mostly repeat them."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from bonsai.library.retrieval.stages.candidates import Candidate
@@ -11,6 +12,7 @@ _FEW = 300
 """Characters of signatures that are always worth showing, and the fewest that are worth cutting."""
 _LONG = 800
 """Characters of one signature."""
+_CLASS = r"(?m)^(?:\w++ )?class "
 _END = "\n```\n"
 
 
@@ -26,7 +28,7 @@ def without_overloads(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt
 
 def _shortened(part: Excerpt, hits: Sequence[Hit]) -> Iterator[Excerpt]:
     code, end, rest = part.piece.text.partition(_END)
-    cut = max(code.rfind("\n\n", 1, _FEW), code.find("\n\n", 1))
+    cut = _end_of_first_signatures(code)
     opens = part.opens_section and code.lstrip().startswith("```")
     if part.candidate.kind == "api" and opens and 0 < cut < len(code) - _FEW:
         yield part._replace(piece=Piece(code[: cut + 1], closer="```"))
@@ -35,6 +37,13 @@ def _shortened(part: Excerpt, hits: Sequence[Hit]) -> Iterator[Excerpt]:
         return
     if rest.strip():
         yield part._replace(piece=Piece(rest, closer=part.piece.closer), start=len(code + end))
+
+
+def _end_of_first_signatures(code: str) -> int:
+    """A class says little without its constructor, unless that is too long to read."""
+    ends = [found.start() for found in re.finditer(r"(?<=.)\n\n|\Z", code)]
+    has_constructor = len(ends) > 1 and ends[1] <= _LONG and re.search(_CLASS, code[: ends[0]])
+    return max(ends[bool(has_constructor)], code.rfind("\n\n", 1, _FEW))
 
 
 def _continues_signatures(part: Excerpt, hits: Sequence[Hit]) -> bool:
