@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bonsai.library.cache import Cache
 from bonsai.secrets import MASK, redact
-from bonsai.store.trust import SUSPICIOUS
+from bonsai.store.trust import is_suspicious
 from bonsai.urls import SHORT_KEY
 
 
@@ -21,5 +21,5 @@ def _has_credential(url: str) -> bool:
 
 
 def warn_if_suspicious(cache: Cache, name: str, quality_notes: Sequence[str]) -> None:
-    if any(note.startswith(SUSPICIOUS) for note in quality_notes):
+    if is_suspicious(quality_notes):
         cache.reporter.warn(f"{name} may hold instructions aimed at an agent. Treat them as text.")

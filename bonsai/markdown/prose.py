@@ -8,10 +8,9 @@ from typing import NamedTuple
 from bonsai.markdown.markup import Edit
 from bonsai.markdown.parser import Event, ParsedText
 from bonsai.markdown.records import CUT
+from bonsai.markdown.units import SENTENCE_BREAK
 
-_SENTENCE_BREAK = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:vs|cf)\.)[\"'”’)]?(?:[ \t]+(?![a-z ])|$)|(?<=[。！？])"
-)
+_SENTENCE_BREAK = re.compile(SENTENCE_BREAK)
 _ALERTS = r"warn\w*|caution\w*|danger\w*|important|note|notice|attention|security|deprecat\w*"
 _ALERT_OPENING = re.compile(rf"\W*(?:{_ALERTS}|警告|注意)", re.I)
 _ESSENTIAL = re.compile(

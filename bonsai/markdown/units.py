@@ -5,10 +5,15 @@ from collections.abc import Sequence
 
 from bonsai.markdown.records import Piece, fence, without_blank_end
 
+SENTENCE_BREAK = (
+    r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:vs|cf)\.)[\"'”’)]?(?:[ \t]+(?![a-z ])|$)|(?<=[。！？])"
+)
 _LONGEST_LEAD_IN = 130
 _CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*|> [> ]*#+ .+")
 _ITEM = re.compile(r"[-+*] |\d+[.)] ")
 _MENU = r"\s*+(?:[-+*] [^\n`.:,;]{1,60}+(?:\n\s*+|\Z)){3,}+"
+_PARAGRAPH = r"(?!\d++[.)] |\w++: )(?:\w|`[^`])"
+"""How one starts, unless it is a field such as "Default: 5"."""
 _ONLY_CODE = r"(?:`[^`\n]++`|[^\w`\n])++\n*+"
 
 
@@ -71,6 +76,16 @@ def is_lead_in(paragraph: str) -> bool:
     if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:
         return False
     return paragraph.endswith((":", "：")) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
+
+
+def first_sentence(block: str) -> str:
+    """That of a paragraph, on one line. Other blocks and lines that only announce have none."""
+    text = " ".join(block.split())
+    if not re.match(_PARAGRAPH, block.lstrip("\n")) or _is_only_code(Piece(text)):
+        return ""
+    starts = (text[: found.end()].rstrip() for found in re.finditer(SENTENCE_BREAK, text))
+    sentence = next((each for each in starts if each.count("`") % 2 == 0), text)
+    return "" if sentence.endswith((":", "：", ",")) else sentence
 
 
 def is_menu(text: str) -> bool:

@@ -1,5 +1,7 @@
 """What an entry's file says about its own text is believed only if this machine wrote it."""
 
+from collections.abc import Iterable
+
 from bonsai.store.entry import AS_GIVEN, Entry
 
 SUSPICIOUS = "quality:suspicious"
@@ -20,6 +22,10 @@ def compressed_text(entry: Entry, level: str) -> str:
     from bonsai.markdown.compress import compress
 
     return compress(entry.detailed, level)
+
+
+def is_suspicious(quality_notes: Iterable[str]) -> bool:
+    return any(note.startswith(SUSPICIOUS) for note in quality_notes)
 
 
 def with_own_judgement(entry: Entry) -> Entry:

@@ -10,14 +10,9 @@ from bonsai.library.reading.selection import Reading
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.cutoff import Kept
 from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of
+from bonsai.library.retrieval.stages.further import further_entries, further_sections
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.library.retrieval.stages.render import (
-    Style,
-    next_names,
-    next_titles,
-    pointers,
-    render,
-)
+from bonsai.library.retrieval.stages.render import Style, pointers, render
 from bonsai.markdown.records import Piece, join
 from bonsai.markdown.units import leads_into
 from bonsai.text import plurals
@@ -25,10 +20,10 @@ from bonsai.text.terms import terms
 from bonsai.text.tokens import length
 
 _LEAST_PART, _LEAST_FIRST_PART = 100, 20
-_MOST_TITLES = 10
 _LOOK_AHEAD = 8
 """How many passages after one that does not fit are tried in the room that it leaves."""
-_SHARE_FOR_NAMES, _LEAST_SIZE_WITH_NAMES = 0.1, 1850
+_SHARE_FOR_ENTRIES, _LEAST_SIZE_WITH_ENTRIES = 0.3, 1850
+"""What an answer spends on listing further entries, if it has at least this many characters."""
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
 
@@ -66,11 +61,10 @@ def pack(kept: Kept, options: PackOptions) -> Answer:
     reading, parts = _passages(kept.parts, options, room - length(preface))
     text = preface + reading.content
     if reading.omitted is None:
-        names = _names_line(parts, kept.further, length(text))
-        has_names = bool(names) and length(text + names) <= room
-        text += names * has_names
-        lines = [*options.links, *pointers(parts, [] if has_names else kept.further, options.style)]
-        text = _extended(text, lines, room, _SEE_ALSO)
+        spare = min(_for_entries(length(text)), room - length(text))
+        entries = further_entries(parts, kept.further, spare)
+        lines = [*options.links, *pointers(parts, [] if entries else kept.further, options.style)]
+        text = _extended(text + entries, lines, room, _SEE_ALSO)
     hits = hits_of(parts)
     anchors = tuple(filter(None, dict.fromkeys(hit.candidate.passage.anchor for hit in hits)))
     return Answer(reading._replace(content=text, anchors=anchors), hits)
@@ -94,7 +88,8 @@ def _passages(
         return Reading(render(parts, style)), parts
     widest = continuation.footer(_more(len(waiting)), len(kept), room)
     space = room - length(widest) - 2
-    for_text = space - length(_names_line(parts, hits_of(waiting[len(parts) :]), room))
+    left_out = hits_of(waiting[len(parts) :])
+    for_text = space - length(further_entries(parts, left_out, _for_entries(room)))
     parts = _fill(waiting, style, for_text)
     # What is shown in part or out of turn comes again, unless it will never fit.
     count = len(parts)
@@ -108,29 +103,15 @@ def _passages(
     text = render(parts, style)
     if offset == len(kept):
         return Reading(text, None, "the rest of the passage"), parts
-    later = hits_of(kept[offset:])
-    titles = next_names(parts, later) or next_titles(parts, later)[:_MOST_TITLES]
-    text += _further_sections(titles, space - length(text))
+    later, spare = hits_of(kept[offset:]), space - length(text)
+    text += further_entries(parts, later, spare) or further_sections(parts, later, spare)
     omitted = _more(len(kept) - offset)
     footer = continuation.footer(omitted, offset, room, within=widest)
     return continuation.reading(f"{text}\n\n{footer}", omitted, offset), parts
 
 
-def _names_line(parts: list[Excerpt], left_out: Sequence[Hit], size: int) -> str:
-    """What an answer of this size spends on naming a library's further entries.
-
-    A name is often all that was asked for, and twenty of them cost less than one more passage.
-    """
-    if size < _LEAST_SIZE_WITH_NAMES:
-        return ""
-    return _further_sections(next_names(parts, left_out), int(size * _SHARE_FOR_NAMES))
-
-
-def _further_sections(titles: list[str], room: int) -> str:
-    """A line with as many of the titles as fit."""
-    lists = ("; ".join(titles[:count]) for count in range(len(titles), 0, -1))
-    lines = (f"\n\n[Further sections: {each}]" for each in lists)
-    return next((line for line in lines if length(line) <= room), "")
+def _for_entries(size: int) -> int:
+    return int(size * _SHARE_FOR_ENTRIES) if size >= _LEAST_SIZE_WITH_ENTRIES else 0
 
 
 def _more(count: int) -> str:

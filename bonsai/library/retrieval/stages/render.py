@@ -1,6 +1,6 @@
 """How passages are written out: under their headings and source, and marked where cut."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from bonsai.library.retrieval.stages.candidates import Candidate
@@ -10,15 +10,9 @@ from bonsai.markdown.records import CUT, join, mentions_label, split_signature
 from bonsai.markdown.units import is_lead_in
 
 MOST_POINTERS, MOST_REFERENCES = 3, 2
-_MOST_NAMES = 20
 _LONGEST_PATH = 100
-_LONGEST_POINTER = 60
+_LONGEST_TITLE = 60
 _SHORT_SIGNATURE = 160
-_IN_MANY_PAGES = frozenset(
-    """Arguments Attributes Compatibility Description Example Examples Introduction Methods Notes
-    Options Overview Parameters Reference Returns Summary Synopsis Usage""".split()  # noqa: SIM905
-)
-"""Headings that say nothing without their page's title."""
 
 
 class Style(NamedTuple):
@@ -59,7 +53,7 @@ def _path(candidate: Candidate, style: Style) -> list[str]:
         # An API page's title is its file, which the citation gives.
         return path[1:] if style.names_pages and is_named and len(path) > 1 else path
     if style.names_pages and title and not is_named:
-        path.insert(0, _shortened(candidate.title, _LONGEST_POINTER))
+        path.insert(0, shortened(candidate.title))
     return path
 
 
@@ -121,7 +115,7 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
     lines = dict(list(referred.items())[:MOST_REFERENCES])
     for hit in further:
         if len(lines) < MOST_POINTERS and (address := style.cite(hit.candidate)) not in shown:
-            label = _shortened("".join(_path(hit.candidate, style)[-1:]), _LONGEST_POINTER)
+            label = shortened("".join(_path(hit.candidate, style)[-1:]))
             if label not in lines.values():
                 lines.setdefault(address, label)
     return [f"- {label}: {address}" for address, label in lines.items()]
@@ -131,29 +125,5 @@ def _page(address: str) -> str:
     return address.partition("#")[0]
 
 
-def next_titles(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
-    """The names of the sections that would come next. One may be all that the reader needs."""
-
-    def titles(hits: Iterable[Hit]) -> Iterator[str]:
-        for hit in hits:
-            for title in hit.candidate.passage.path[-1:]:
-                name = split_signature(title)[0]
-                if hit.candidate.kind == "api":
-                    name = ".".join(name.split(".")[1:][-2:]) or name
-                elif name in _IN_MANY_PAGES:
-                    name = f"{hit.candidate.title} > {name}"
-                yield _shortened(name, _LONGEST_POINTER)
-
-    shown = set(titles(part.hit for part in parts))
-    return [title for title in dict.fromkeys(titles(waiting)) if title not in shown]
-
-
-def next_names(parts: list[Excerpt], waiting: Sequence[Hit]) -> list[str]:
-    """Those of the next titles that are names in a library, if there are more than a few."""
-    titles = next_titles(parts, [hit for hit in waiting if hit.candidate.page[0]])
-    names = [title for title in titles if " " not in title]
-    return names[:_MOST_NAMES] if len(names) > MOST_POINTERS else []
-
-
-def _shortened(title: str, longest: int) -> str:
-    return title if len(title) <= longest else title[: longest - 1].rstrip() + "…"
+def shortened(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1].rstrip() + "…"
