@@ -28,6 +28,8 @@ _PATTERNS: dict[PageKind, tuple[str, str]] = {
 """For each kind, a pattern for the path without its extension, and one for the title."""
 _SOURCE_FILE = r"\.(pyi?|[cm]?[jt]sx?|rs|go)$"
 """The page of a source file lists its symbols."""
+_SYMBOL_DEPTH = 2
+"""The headings above a symbol's text: its file, and its name."""
 _CHANGELOG_HEADING = r"(?i)change ?log|release (notes|history)|v\d+\.\d+\S* \(\d{4}-\d\d-\d\d\)"
 
 
@@ -40,8 +42,10 @@ def page_kind(path: str, title: str) -> PageKind:
 
 
 def section_kind(page: PageKind, headings: Sequence[str]) -> PageKind:
-    """A README often ends with the changelog."""
-    return "changes" if any(map(_is_changelog, headings)) else page
+    """A README often ends with the changelog, and a module's entry may have chapters under it."""
+    if any(map(_is_changelog, headings)):
+        return "changes"
+    return "manual" if page == "api" and len(headings) > _SYMBOL_DEPTH else page
 
 
 @lru_cache(maxsize=256)

@@ -103,6 +103,20 @@ def test_a_name_that_is_only_exported_here_is_answered_by_its_own_package(user, 
     assert "engine" not in ask(user, "drive")
 
 
+def test_a_manual_in_a_module_docstring_is_answered_by_its_chapters(user):
+    filler = "The mill turns while the wind holds. " * 45
+    vent = (
+        "Open the hatch.\n\nExample\n-------\n\n::\n\n    hatch()\n\n    **Not a title**\n\n    x"
+    )
+    chapters = {"Grinding": filler, "Venting": vent, "Hatch": filler}
+    text = "".join(f"{title}\n========\n\n{body}\n\n" for title, body in chapters.items())
+    install(user, f'"""A mill.\n\n{text}"""\ndef hatch():\n    """Lifts it."""\n')
+    heading, citation, *_ = (answer := ask(user, "venting")).splitlines()
+    assert (heading.endswith("> Venting"), citation) == (True, "kit@1.0/kit/__init__.py#venting")
+    assert ("hatch()\n\n**Not a title**" in answer, "the wind" in answer) == (True, False)
+    assert "Lifts it." in user.run("show", "kit@1.0/kit/__init__.py#hatch").out
+
+
 def test_a_class_keeps_its_constructor(user):
     parameters = ", ".join(f"setting_{n}: int = {n}" for n in range(20))
     install(user, f"class Mill:\n    def __init__(self, {parameters}): ...\n")

@@ -18,6 +18,14 @@ NO_TEXT: Offsets = (0, 0, 0, 0)
 _STYLES: dict[str, Style] = {style: style for style in get_args(Style)}
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)+")
 _MAX_DEPTH = 12
+_LONG_DOCUMENTATION = 3000
+"""In characters."""
+_CODE_OR_TITLE = (
+    r"(?m)^(`{3,}+).*+(?:\n(?!\1$).*+)*+(?:\n\1)?"
+    r"|(?<=\n\n)\*\*(?!(?i:examples?|notes?|see also|usage|warning)\*)"
+    r"(?P<title>[^*\n]{1,120}+)(?<![.:!])\*\*(?=\n\n)"
+)
+"""A code block is matched only to be passed over. "Example" belongs to the title above it."""
 
 
 class PageWriter:
@@ -107,4 +115,11 @@ def _documentation(symbol: Symbol) -> str:
     if not symbol.documentation:
         return ""
     style = _STYLES.get(symbol.documentation_format, "markdown")
-    return clean(convert_docstring(symbol.documentation, style)).strip("\n")
+    text = clean(convert_docstring(symbol.documentation, style)).strip("\n")
+    is_manual = symbol.kind == "module" and len(text) > _LONG_DOCUMENTATION
+    return _with_subsections(text) if is_manual else text
+
+
+def _with_subsections(text: str) -> str:
+    """Some libraries keep a whole manual in a module's docstring, whose titles are only bold."""
+    return re.sub(_CODE_OR_TITLE, lambda m: f"### {m['title']}" if m["title"] else m[0], text)
