@@ -117,6 +117,18 @@ def test_a_manual_in_a_module_docstring_is_answered_by_its_chapters(user):
     assert "Lifts it." in user.run("show", "kit@1.0/kit/__init__.py#hatch").out
 
 
+def test_a_type_with_no_text_names_its_members_and_leads_to_them(user):
+    install(
+        user,
+        'class Mill:\n    def grind(self):\n        """Makes flour."""\n    def halt(self): ...\n',
+    )
+    step = (
+        ask(user, "Mill").partition("- Its own members (grind, halt): bonsai ")[2].splitlines()[0]
+    )
+    assert "Makes flour." in user.run(*step.split()).out
+    assert "members" not in ask(user, "Mill.grind")
+
+
 def test_a_class_keeps_its_constructor(user):
     parameters = ", ".join(f"setting_{n}: int = {n}" for n in range(20))
     install(user, f"class Mill:\n    def __init__(self, {parameters}): ...\n")

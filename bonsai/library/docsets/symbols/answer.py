@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bonsai.library.docsets.symbols import table
 from bonsai.library.docsets.symbols.graph import CALL, CALLABLES, VALUES, Found, Graph
 from bonsai.library.docsets.symbols.table import IMPORTS, key, split_name
+from bonsai.markdown.units import first_sentence
 from bonsai.markdown.fences import fenced
 
 _LEADING_SIGNATURES = 1500
@@ -97,8 +98,7 @@ def _members(graph: Graph, found: Found) -> dict[str, dict[str, Found]]:
         if owner.kind == "built-in" or (owner.kind in CALLABLES and owner is not found.symbol):
             continue
         for last, member in table.members(index.db, key(owner.name)):
-            is_used_only = member.kind in ("import", "internal")
-            if last not in seen and not is_used_only and not last.startswith(("__", "_internal")):
+            if last not in seen and table.is_offered(last, member):
                 seen.add(last)
                 groups.setdefault(owner.name, {})[last] = Found(index, member)
     return groups
@@ -134,7 +134,5 @@ def _member_line(graph: Graph, name: str, member: Found) -> str:
     signature = " ".join(" ".join(line for line in lines if line[:1] not in "@#/").split())
     if len(signature) > 160 or "`" in signature or name not in signature:
         signature = name + "(…)" * (member.symbol.kind in CALLABLES)
-    paragraph = " ".join(re.split(r"\n(?:\n|\*\*|```)", documentation, maxsplit=1)[0].split())
-    sentence = re.split(r"(?<=[a-z)`]\.) (?=[A-Z])", paragraph, maxsplit=1)[0]
-    is_prose = 0 < len(sentence) <= 240 and not sentence.startswith(("```", ">", "- ", "|"))
-    return f"- `{signature}`" + f": {sentence}" * is_prose
+    sentence = first_sentence(re.split(r"\n(?:\n|\*\*|```)", documentation, maxsplit=1)[0])
+    return f"- `{signature}`" + f": {sentence}" * (0 < len(sentence) <= 240)

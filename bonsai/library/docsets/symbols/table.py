@@ -100,6 +100,11 @@ def members(db: Connection, owner: str) -> list[tuple[str, StoredSymbol]]:
     return [(last, symbol) for _, last, symbol in found]
 
 
+def is_offered(last: str, member: StoredSymbol) -> bool:
+    """Whether it is one to list, and not a special method or a name that its owner only uses."""
+    return member.kind not in ("import", "internal") and not last.startswith(("__", "_internal"))
+
+
 def ending_in(db: Connection, last: str) -> list[tuple[str, str, StoredSymbol]]:
     """The owner, last part and symbol of each name whose last part is this, in any letter case."""
     return _named(db, "last = ? COLLATE NOCASE", last)
