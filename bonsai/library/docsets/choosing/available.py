@@ -134,6 +134,10 @@ class Available:
         hidden = [docset for docset in others if local or self._is_installed_elsewhere(docset)]
         return _at_newest([docset for docset in added if docset not in hidden] or added)
 
+    def is_current(self, docset: Docset) -> bool:
+        """If not, nothing says which versions of its own dependencies go with it."""
+        return any(docset.version == each.version for each in self.current(names.key(docset.name)))
+
     def _fits(self, added: Docset, version: str, installed: list[Docset]) -> bool:
         """Whether something that the user added answers along with the project's own version."""
         if installed and self._is_installed_elsewhere(added):

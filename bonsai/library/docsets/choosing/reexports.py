@@ -21,7 +21,11 @@ def origins(
     """Those that are not among the `indexes`, each with the name that leads to it."""
     searched = {each.docset.name for each in indexes}
     found: list[tuple[Docset, str]] = []
-    for symbol in (symbol for index in indexes for symbol in _named(index, question)):
+    named = ((index.docset, symbol) for index in indexes for symbol in _named(index, question))
+    for docset, symbol in named:
+        if not available.is_current(docset):
+            available.remark(f"{symbol.name} is {symbol.bases[0]}, from another package.")
+            continue
         keys = filter(None, map(available.key_of, table.prefixes(symbol.bases[0])))
         docsets = [each for key in keys for each in available.current(key)]
         found += [(each, symbol.name) for each in docsets if each.name not in searched]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bonsai.library.docsets.symbols import table
 from bonsai.library.docsets.symbols.graph import CALL, CALLABLES, VALUES, Found, Graph
 from bonsai.library.docsets.symbols.table import IMPORTS, key, split_name
-from bonsai.markdown.units import first_sentence
 from bonsai.markdown.fences import fenced
+from bonsai.markdown.units import first_sentence
 
 _LEADING_SIGNATURES = 1500
 """Characters of overloads that may come before the documentation. The rest follow it."""
@@ -32,7 +32,9 @@ def describe(graph: Graph, found: Found) -> SymbolDescription:
     symbol = found.symbol
     signatures, documentation = graph.text(found)
     if symbol.kind in IMPORTS and symbol.bases:
-        documentation = f"It is `{symbol.bases[0]}`, whose package could not be read here."
+        documentation = (
+            f"It is `{symbol.bases[0]}`, whose package is not here at a matching version."
+        )
     documentation = documentation or _KIND_NOTES.get(symbol.kind, "")
     for origin in _called(graph, found):
         called_signatures, called_documentation = graph.text(origin)

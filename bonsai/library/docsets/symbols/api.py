@@ -35,7 +35,7 @@ def look_up(
     available = Available(cache)
     chosen = [docset for label in libs for docset in available.find(label)]
     with ExitStack() as stack:
-        graph = Graph(available, stack)
+        graph = Graph(available, stack, chosen)
         try:
             result = search(graph, name, chosen)
             if not isinstance(result, Resolution):

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bonsai.errors import BonsaiError
+from bonsai.library.docsets import names
 from bonsai.library.docsets.choosing.available import Available
 from bonsai.library.docsets.records import Docset, DocsetIndex
 from bonsai.library.docsets.storage import database
@@ -179,8 +180,12 @@ class LocalGraph:
 class Graph(LocalGraph):
     """Libraries are opened, and built if need be, only when a name leads to them."""
 
-    def __init__(self, available: Available, stack: ExitStack) -> None:
+    def __init__(
+        self, available: Available, stack: ExitStack, chosen: Sequence[Docset] = ()
+    ) -> None:
+        """`chosen` are the docsets that the user named."""
         super().__init__()
+        self._chosen = chosen
         self.available = available
         self._stack = stack
         self._open: dict[str, list[DocsetIndex]] = {}
@@ -199,9 +204,11 @@ class Graph(LocalGraph):
                 yield library, split_name(name[len(prefix) :])
 
     def foreign(self, name: str) -> list[Found]:
+        is_current = all(map(self.available.is_current, self._chosen))
         for library, _ in self.libraries(name):
+            named = [each for each in self._chosen if names.key(each.name) == library]
             try:
-                indexes = self.open(self.available.current(library))
+                indexes = self.open(self.available.current(library) if is_current else named)
             except BonsaiError as error:
                 if error.code == "CANCELLED":
                     raise
