@@ -61,11 +61,12 @@ def label(root: Node, classes: Classes) -> set[int]:
 
 
 def label_radio_tabs(root: Node) -> set[int]:
-    """The same for tabs that need no script. A tab may be only an icon, with a title."""
+    """The same for tabs that need no script. A tab may be only an icon, with a description."""
     pairs = _behind_radio_buttons(root)
     for tab, panel in pairs:
-        name = text_of(tab)
-        _name(panel, name if any(map(str.isalnum, name)) else attribute(tab, "title"))
+        described = (first_attribute(each, (*_NAME_ATTRIBUTES, "alt")) for each in tab.traverse())
+        names = (name for name in (text_of(tab), *described) if any(map(str.isalnum, name)))
+        _name(panel, next(names, ""))
         remove(tab)
     return {panel.mem_id for _, panel in pairs}
 
