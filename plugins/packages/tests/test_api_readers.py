@@ -133,6 +133,13 @@ def test_python_text_comes_from_overloads_comments_annotations_and_stubs():
     assert (found["kit.fast.LIMIT"].line, found["kit.Client.last"].line) == (2, 17)
 
 
+@pytest.mark.parametrize("source", ["typing", "._compat"])
+def test_python_literals_keep_their_quotes_wherever_the_name_comes_from(source):
+    signature = "def vent(side: Literal['top', 'rear'], lid: Lid) -> t.Literal['ok']"
+    code = f"from {source} import Literal\n{signature.replace('Lid', repr('Lid'))}: ...\n"
+    assert read("python", {"kit/__init__.py": code})["kit.vent"].signatures == (signature,)
+
+
 def test_python_modules_that_cannot_be_read_say_why():
     assert {name: each.kind for name, each in read("python").items() if "*" in name} == {
         "kit.broken.*": "could not be parsed",

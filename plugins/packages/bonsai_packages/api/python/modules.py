@@ -1,5 +1,6 @@
 """Parse the modules of a Python package with griffe, which reads source and imports nothing."""
 
+import ast
 import logging
 import re
 import warnings
@@ -69,6 +70,15 @@ class _KeepFirstBinding(griffe.Extension):
     def on_alias_instance(self, *, node: Any, alias: griffe.Alias, agent: Any, **_: Any) -> None:
         if agent.current.is_module and not (node.col_offset and alias.name in self._bound):
             self._bound[alias.name] = alias
+
+
+class _KeepLiterals(griffe.Extension):
+    """griffe takes a string for a type's name, unless `Literal` comes straight from `typing`."""
+
+    def on_module_node(self, *, node: Any, **_: Any) -> None:
+        for each in ast.walk(node):
+            if isinstance(each, ast.Subscript) and ast.unparse(each.value).endswith("Literal"):
+                each.slice = ast.Name(ast.unparse(each.slice).removeprefix("(").removesuffix(")"))
 
 
 class Modules:
@@ -151,6 +161,8 @@ class Modules:
         # Without the bodies of its functions, a file is parsed four times as fast.
         pruned = prune_source(code) or code
         extensions = griffe.Extensions(_KeepFirstBinding())
+        if "Literal[" in pruned and "import annotations" not in pruned:
+            extensions.add(_KeepLiterals())
         return griffe.visit(name, Path(path), pruned, parent=parent, extensions=extensions)
 
 
