@@ -4,6 +4,7 @@ from bonsai.capture.html.blocks import (
     Block,
     Code,
     Heading,
+    Items,
     Paragraph,
     ReadBlocks,
     Run,
@@ -36,8 +37,10 @@ def read_table(table: Node, read: ReadBlocks, count: CellCount) -> list[Block]:
         return caption
     has_header = _is_header(rows[0], grid[0])
     is_layout = not has_header and (len(grid) == 1 or _is_page_layout(grid))
-    if is_layout or (len(grid[0]) == 1 and not (has_header and _is_column_of_values(grid))):
+    if is_layout:
         return caption + _unwrapped(grid)
+    if len(grid[0]) == 1 and not (has_header and _is_column_of_values(grid)):
+        return caption + _one_column(grid, has_header)
     header = grid.pop(0) if has_header else [[] for _ in grid[0]]
     if has_header:
         grid = [[list(map(_inlined, cell)) for cell in row] for row in grid]
@@ -108,6 +111,18 @@ def _is_page_layout(grid: list[Row]) -> bool:
 
 def _is_column_of_values(grid: list[Row]) -> bool:
     return all(len(cell) == 1 and _is_short(cell) for (cell,) in grid)
+
+
+def _one_column(grid: list[Row], has_header: bool) -> list[Block]:
+    """Entries under a header, or three values or more, are a list. Anything else is layout."""
+    header, *entries = (cell for (cell,) in grid)
+    if has_header and entries and not _is_page_layout(grid) and not _needs_lines(header):
+        titles = (emphasised(block.runs) for block in header if isinstance(block, Paragraph))
+        line = [run for title in titles for run in (Run("text", " / "), *title)][1:]
+        return [Paragraph(line), Items(entries)]
+    if len(entries) > 1 and _is_column_of_values(grid):
+        return [Items([header, *entries])]
+    return _unwrapped(grid)
 
 
 def _unwrapped(grid: list[Row]) -> list[Block]:

@@ -33,8 +33,9 @@ _ENTRIES = (
     "summary[id]:has(code):not(:has(h1,h2,h3,h4)),summary:has(>a[id]>code),header:has(>a[id]>code),"
     "div[id]>div.signature:first-child:not(:has(pre,p,h1,h2,h3,h4,h5,h6)),"
     "a[name]:not([href])+div:is(.signature,.functionHeader):not(:has(pre)),.spec[id]:has(>code),"
-    "x-entry"
+    "x-entry,div.table>p.title"
 )
+"""A table that has a title and an anchor is looked up and cited as an entry is."""
 _IN_TWO_PARTS = "li>span.modifier_kind:has(+.symbol)"
 _LOOKS_DECLARED = Pattern(r"[(=<⇒]|::|^\s*+(?:[a-z@]\w*+ ++){0,4}[\w$.?]++ ?:")
 _NOT_AN_ENTRY = words("label footnote citation")
@@ -137,7 +138,7 @@ def _promote_terms(root: Node, entries: str) -> None:
             owners = (enclosing[p.mem_id] for p in around[1:] if p.mem_id in enclosing)
             own = enclosing[around[0].mem_id] = min(next(owners, level) + 1, 6)
             wrap_children(node, f"h{own}").attrs["id"] = name
-            if node.tag in ("dt", "summary"):
+            if node.tag in ("dt", "summary", "p"):
                 last_entries[around[0].mem_id] = (around[0], name)
     for entry, name in last_entries.values():
         entry.insert_after(create(entry, "x-end", of=name), move=True)

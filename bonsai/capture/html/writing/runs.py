@@ -1,5 +1,6 @@
 """Tidies a line's runs until Markdown can say each of them."""
 
+import re
 from itertools import groupby
 from operator import attrgetter
 
@@ -42,7 +43,8 @@ def _spaced(runs: list[Run]) -> list[Run]:
             continue
         if not gap and text[:1].isspace():
             gap = _SPACE
-        if (core := " ".join(text.split())) or source:
+        core = _with_strings_whole(text) if kind == "code" else " ".join(text.split())
+        if core or source:
             if gap and spaced:
                 spaced.append(
                     _space_between(spaced[-1], run) if gap is _SPACE and (mark or href) else gap
@@ -50,6 +52,13 @@ def _spaced(runs: list[Run]) -> list[Run]:
             spaced.append(run if core == text else Run(kind, core, mark, href, source))
             gap = _SPACE if text[-1:].isspace() else None
     return spaced
+
+
+def _with_strings_whole(code: str) -> str:
+    """No-break spaces mostly lay code out, but those in a string are part of its value."""
+    if "\xa0" not in code or not ("'" in code or '"' in code):
+        return " ".join(code.split())
+    return re.sub(r"[^\S\xa0]+", " ", code).replace("\xa0", " ").strip()
 
 
 def _space_between(left: Run, right: Run) -> Run:
