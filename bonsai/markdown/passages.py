@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bonsai.markdown.links import cross_references, resolve
 from bonsai.markdown.markup import Edit, apply, markup
 from bonsai.markdown.records import Passage, Piece, join, mentions_label
-from bonsai.markdown.sections import ENTRY_LEVEL, Section, are_twins, sections
+from bonsai.markdown.sections import ENTRY_LEVEL, Section, sections
 from bonsai.markdown.split import breaks, pieces
 from bonsai.markdown.units import units
 
@@ -49,9 +49,8 @@ def passages(
     Cross-references are resolved against the page's `address`.
     """
     references = cross_references(text)
-    outline = [
-        section for section in outline if not (_is_callout(section, text) or _is_twin(section))
-    ]
+    # The text under two signatures is cited by the first.
+    outline = [each for each in outline if not (each.is_twin or _is_callout(each, text))]
     for section, start, end in owned(text, outline):
         own = apply(text, edits, start, end)
         found = list(pieces(own, _LONGEST_PIECE, _LONGEST_WHOLE))
@@ -82,11 +81,6 @@ def _is_callout(section: Section, text: str) -> bool:
     """A note in a box is part of the section that holds it, though its title is a heading."""
     is_quoted = text[section.start : section.start + 20].lstrip().startswith(">")
     return is_quoted and section.title in _CALLOUTS
-
-
-def _is_twin(section: Section) -> bool:
-    """The text under two signatures is cited by the first."""
-    return len(section.path) > 1 and are_twins(*section.path[-2:])
 
 
 def _clipped(title: str) -> str:

@@ -31,6 +31,8 @@ class Section(NamedTuple):
     body_end: int
     """Where its first subsection starts, or else `end`."""
     end: int
+    is_twin: bool = False
+    """Whether it is a second signature, which shares its text with the one just above."""
 
 
 class _Opening(NamedTuple):
@@ -43,8 +45,7 @@ class _Opening(NamedTuple):
     limit: int
     """The end of the quote or list item that holds it, or of the page."""
     depth: int
-    is_twin: bool = False
-    """Whether it is a second signature, which shares its text with the one just above."""
+    is_twin: bool
 
 
 class _EndMark(NamedTuple):
@@ -74,8 +75,10 @@ def sections(text: str) -> list[Section]:
         paths.append(tuple(openings[outer].title for outer in enclosing))
     following = [*(opening.start for opening in openings[1:]), len(text)]
     return [
-        Section(opening.level, opening.title, *names, path, opening.start, min(after, end), end)
-        for opening, names, path, after, end in zip(
+        Section(
+            each.level, each.title, *names, path, each.start, min(after, end), end, each.is_twin
+        )
+        for each, names, path, after, end in zip(
             openings, _names(openings), paths, following, ends, strict=False
         )
     ]
@@ -143,7 +146,7 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
             waiting = [*line.declared, *waiting]
             if line.text or kind == "Heading":
                 name = _shorten(line.text, _HEADING_LENGTH if kind == "Heading" else _ENTRY_LENGTH)
-                is_twin = level == bare_level and are_twins(above, name)
+                is_twin = level == bare_level and _are_twins(above, name)
                 start = source.line_start(span)
                 yield _Opening(level, name, waiting, start, limits[-1], len(limits), is_twin)
                 waiting, above = [], name
@@ -165,7 +168,7 @@ def _openings(source: ParsedText) -> Iterator[_Opening | _EndMark]:
         at_block_start = kind in ("Paragraph", "Item")
 
 
-def are_twins(first: str, second: str) -> bool:
+def _are_twins(first: str, second: str) -> bool:
     """Whether they are signatures of a function and its asynchronous form: `get` and `aget`."""
     name, parameters = split_signature(first)
     owner, dot, last = name.rpartition(".")

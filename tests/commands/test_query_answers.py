@@ -418,6 +418,36 @@ def test_both_sides_of_a_comparison_get_their_entries(user):
     assert (data["match"], "Not mentioned" in data["content"]) == ("strong", False)
 
 
+def test_a_common_word_is_compared_as_the_entry_beside_the_other_side(user):
+    for n in range(70):
+        user.note(f"{URL}{n}", f"# Step {n}\n\n## Wait {n}\n\nWait, and wait {n} times.")
+    user.note(URL, f"# Kiln\n\n## `gather(*pots)`\n\nAll at once.\n\n## `wait(pots)`\n\n{FILLER}")
+    assert "waitpots" in [each["anchor"] for each in ask(user, "gather vs wait")["passages"][:3]]
+
+
+def test_a_call_that_adds_a_listener_asks_about_its_event(user):
+    events = "".join(
+        f"## Event: '{name}'\n\nFor `kiln.on()`.\n\n" for name in ("hot", "cool", "ajar")
+    )
+    user.note(URL, f"# Kiln\n\n{events}")
+    assert ask(user, "kiln.on('ajar', close)")["passages"][0]["anchor"] == "event-ajar"
+
+
+def test_every_flag_that_is_named_is_shown(user):
+    flags = [*(f"--vent{n}" for n in range(60)), "--größe"]
+    items = "".join(
+        f"- `{flag}`: Opens one more part of the kiln while it fires.\n" for flag in flags
+    )
+    user.note(URL, f"# Kiln\n\n## `kiln fire`\n\nHeats it.\n\n{items}")
+    text = ask(user, "--", " ".join(["kiln fire", *flags[::10]]))["content"]
+    assert all(f"- `{flag}`" in text for flag in flags[::10])
+
+
+def test_a_subsection_is_not_taken_for_an_asynchronous_twin(user):
+    user.note(URL, "# Math\n\n## sin(x)\n\nThe sine.\n\n### asin(x)\n\nThe inverse of it.")
+    assert ask(user, "asin")["passages"][0]["anchor"] == "asinx"
+
+
 def test_a_table_whose_heading_was_asked_for_is_whole(user):
     rows = "".join(f"| `%{n}` | Stands for part {n} of a date, in full. |\n" for n in range(60))
     user.note(

@@ -1,6 +1,7 @@
 """Questions that the symbols of an installed package answer."""
 
 import re
+import shutil
 
 import pytest
 
@@ -187,6 +188,68 @@ def test_overloads_give_way_to_the_explanation(user):
     answer = ask(user, "pick")
     assert "```\n\n[…]\n\nBuilds a statement" in answer
     assert (answer.count("```"), "column_9" in answer) == (2, False)
+
+
+@pytest.mark.parametrize("size", [3, 30, 70, 150])
+def test_the_first_signature_is_whole_however_long(user, size):
+    parameters = ", ".join(f"column_{n}: Column = None" for n in range(size))
+    overloads = "".join(f"@overload\ndef pick(k{n}, {parameters}) -> R{n}: ...\n" for n in range(9))
+    install(
+        user, f'from typing import overload\n{overloads}def pick(*all):\n    """Reads them."""\n'
+    )
+    answer = ask(user, "pick", "--budget", 9000)
+    assert all(
+        each in answer for each in (f"column_{size - 1}: Column = None) -> R0", "Reads them")
+    )
+    assert ("R8" in answer, "```python\n```" in answer, answer.count("```") % 2) == (
+        False,
+        False,
+        0,
+    )
+
+
+def test_the_overload_that_is_asked_for_stays(user):
+    overloads = "".join(
+        f"@overload\ndef listen(event: Literal['{event}'], then: Callable[[Event], None]): ...\n"
+        for event in [*(f"event{n}" for n in range(12)), "upgrade", "close"]
+    )
+    install(user, f'from typing import overload\n{overloads}def listen(*a):\n    """Adds one."""\n')
+    answer = ask(user, "listen upgrade")
+    assert ("'upgrade'" in answer, "event9" in answer) == (True, False)
+
+
+def test_an_example_that_opens_a_module_is_not_taken_for_overloads(user):
+    steps = "\n\n".join(f"step_{n} = kit.run(stage={n}, label='number {n}')" for n in range(20))
+    install(user, f'"""\n```python\nimport kit\n\n{steps}\n\nfrobnicate()\n```\n"""\n')
+    assert f"import kit\n\n{steps}\n\nfrobnicate()" in ask(user, "frobnicate", "--budget", 3000)
+
+
+def test_further_entries_never_cut_the_best_passage(user):
+    parameters = ", ".join(f"setting_{n}: int = {n}" for n in range(70))
+    others = "".join(f'def mill_{n}():\n    """Mill {n} grinds."""\n' for n in range(60))
+    install(user, f"def mill({parameters}): ...\n{others}")
+    assert "setting_69: int = 69)" in ask(user, "mill", "--budget", 500)
+
+
+def test_a_re_export_of_an_earlier_version_is_not_followed_into_todays_package(user):
+    def release(version):
+        shutil.rmtree(user.project / ".venv", ignore_errors=True)
+        site = virtual_environment(user.project / ".venv")
+        code = "from engine import DriveShaft as DriveShaft\n"
+        write(site, wheel_files("kit", version, {"kit/__init__.py": code}))
+        code = f'class DriveShaft:\n    """As of release {version}."""\n'
+        write(site, wheel_files("engine", version, {"engine/__init__.py": code}))
+
+    write(user.project, {"pyproject.toml": pyproject("kit")})
+    for version in ("1.0", "2.0"):
+        release(version)
+        assert f"release {version}" in ask(user, "DriveShaft")
+    for command in ("query", "api"):
+        answer = user.run(command, "--lib", "kit@1.0", "DriveShaft").out
+        assert ("engine.DriveShaft" in answer, "release 2.0" in answer) == (True, False)
+        assert (
+            "release 1.0" in user.run(command, "--lib=kit@1.0", "--lib=engine@1", "DriveShaft").out
+        )
 
 
 def test_a_product_that_the_library_knows_is_not_reported_as_missing(user):

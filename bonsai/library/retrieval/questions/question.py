@@ -66,6 +66,8 @@ _COMPARISON = re.compile(r"(?<!\S)(\S++) (?:vs\.?|versus) (?=(\S+))")
 _ERROR = re.compile(r"(?:[Ee]rror|ERROR|Exception|Warning|FATAL|fatal): (\S+ \S+ .+)")
 _CALL = re.compile(r"`?([\w$.:]++)\(((?:[^()]|\([^()]*+\))++)\);?`?")
 _LITERAL = r"""'[^']*+'|"[^"]*+"|=\s*+[\w.]++|\b(?:\d\w*+|[Tt]rue|[Ff]alse|None|null)\b"""
+_LISTENS = r"(?i)(?<![a-z_])(on|once|off|emit)$|(listener|event|hook)$"
+_EVENT = r"""\s*+['"]([\w:.-]++)['"]"""
 _AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
 
 
@@ -163,12 +165,16 @@ def _last_part(name: str) -> str:
 
 
 def _without_values(text: str) -> str:
-    """A pasted call asks about its function and the names of its arguments, not their values."""
+    """A pasted call asks about its function and the names of its arguments, not their values.
+
+    A call that adds a listener asks about its event.
+    """
     call = _CALL.fullmatch(text)
     if not call:
         return text
     arguments = re.findall(r"[A-Za-z_$][\w$]*", re.sub(_LITERAL, " ", call[2]))
-    return " ".join([f"{call[1]}()", *arguments])
+    event = re.match(_EVENT, call[2]) if re.search(_LISTENS, call[1]) else None
+    return " ".join([f"{call[1]}()", *([event[1]] if event else arguments)])
 
 
 def _describes_a_task(question: Question, words: list[str]) -> bool:
@@ -192,7 +198,8 @@ def _terms(chunks: list[str], words: list[str], is_prompt: bool) -> list[QueryTe
     typed: dict[str, str] = {}
     for chunk, word in zip(chunks, words, strict=True):
         found = analyse(chunk) if word or is_keywords or len(chunk) > 1 else []
-        if chunk.isascii() and (wholes := [term for term, is_part in found if not is_part]):
+        is_quotable = chunk.isascii() or chunk.startswith("-")
+        if is_quotable and (wholes := [term for term, is_part in found if not is_part]):
             typed.setdefault(wholes[-1], chunk.rstrip(MARKS) or chunk)
         is_code = "`" in chunk or (chunk.isupper() and len(chunk) > 1) or len(found) > 1
         is_code |= is_keywords and not is_prompt and chunk not in _ALWAYS_GRAMMAR

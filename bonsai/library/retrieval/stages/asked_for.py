@@ -11,7 +11,7 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.markdown.records import split_signature
 
-_MOST_NAMES = 4
+_MOST_NAMES, _MOST_OPTIONS = 4, 12
 _LEAD = r"(?m)^\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
 """The code or emphasis that starts an item, a table row or a signature line."""
 _NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
@@ -47,7 +47,7 @@ def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]
     own = [hit for hit in hits if hit.candidate.section == best.candidate.section]
     own.sort(key=lambda hit: hit.candidate.number)
     found = []
-    for name in wanted[:_MOST_NAMES]:
+    for name in wanted[:_MOST_OPTIONS]:
         parts = _definition(name, own)
         if not parts and is_identifier(name):
             parts = _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)

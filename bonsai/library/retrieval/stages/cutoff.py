@@ -84,7 +84,7 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     if question.wants_code:
         example = completing.example(shown, hits) or completing.example(ordered, [])
         shown = unique([example, *shown]) if example else shown
-    shown = without_overloads(shown, hits)
+    shown = without_overloads(question, shown, hits)
     others = {hit.candidate.id: hit for hit in chain((part.hit for part in ordered), relevant)}
     for part in shown:
         others.pop(part.candidate.id, None)

@@ -6,7 +6,9 @@ from itertools import takewhile
 
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.store.index import passages
+from bonsai.store.index.passage_fields import IndexedPassage
 from bonsai.text.terms import terms
 
 _NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION = 2, 3, 2, 50
@@ -43,13 +45,22 @@ def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate
     return [each for each in top if each.fields.heading == _SYNOPSIS][:1]
 
 
+def entries_named(indexes: Sequence[PassageIndex], beside: Candidate, name: str) -> list[Candidate]:
+    """The passages on this one's page that start the entry for a name."""
+    assert beside.entry, "A candidate from an index has its entry."
+    search = partial(passages.with_terms, row=beside.entry.id, terms=terms(name).split())
+    found = (_on_page_of(beside, each) for each in indexes[beside.index_number].read(search))
+    return [each for each in found if each.passage.opens and own_name(each) == name]
+
+
 def _in_page(
     indexes: Sequence[PassageIndex], one: Candidate, numbers: Iterable[int]
 ) -> list[Candidate]:
     assert one.entry, "A candidate from an index has its entry."
     places = [(one.entry.id, number) for number in sorted(numbers)]
     found = indexes[one.index_number].read(partial(passages.load, places=places)) if places else ()
-    return [
-        Candidate(one.page, *each, one.address, one.title, one.entry, one.index_number)
-        for _, each in found
-    ]
+    return [_on_page_of(one, each) for _, each in found]
+
+
+def _on_page_of(one: Candidate, other: IndexedPassage) -> Candidate:
+    return Candidate(one.page, *other, one.address, one.title, one.entry, one.index_number)

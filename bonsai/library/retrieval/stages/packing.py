@@ -62,7 +62,7 @@ def pack(kept: Kept, options: PackOptions) -> Answer:
     text = preface + reading.content
     if reading.omitted is None:
         spare = min(_for_entries(length(text)), room - length(text))
-        entries = further_entries(parts, kept.further, spare)
+        entries = "" if options.question.is_name else further_entries(parts, kept.further, spare)
         lines = [*options.links, *pointers(parts, [] if entries else kept.further, options.style)]
         text = _extended(text + entries, lines, room, _SEE_ALSO)
     hits = hits_of(parts)
@@ -90,6 +90,8 @@ def _passages(
     space = room - length(widest) - 2
     left_out = hits_of(waiting[len(parts) :])
     for_text = space - length(further_entries(parts, left_out, _for_entries(room)))
+    if not _fill(waiting[:1], style, for_text):
+        for_text = space  # The list must not be what cuts the first passage.
     parts = _fill(waiting, style, for_text)
     # What is shown in part or out of turn comes again, unless it will never fit.
     count = len(parts)

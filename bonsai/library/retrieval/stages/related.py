@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf, log
 
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
-from bonsai.library.retrieval.stages.nearby import around, following, of_section, synopsis
+from bonsai.library.retrieval.stages.nearby import (
+    around,
+    entries_named,
+    following,
+    of_section,
+    synopsis,
+)
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.text.terms import terms
@@ -18,8 +25,9 @@ _LONG_SECTION, _IN_A_LONG_SECTION = 6, 1
 """Past this many passages a section is often a list of unrelated things, so they count less."""
 _IN_RESERVE = 20
 """So far below the best, a passage is shown only if it completes the answer."""
-_SYNOPSIS = 1
-"""How far below the best passage the synopsis of its page may score."""
+_NEEDED = 1
+"""How far below the best passage its page's synopsis, or a side of a comparison, may score."""
+_MOST_SIDES = 4
 _OWN_ENTRY = 0.6
 """With more of the feature `entry` than this, a passage starts the entry for what was asked."""
 _LONGEST_COMMAND = 60
@@ -69,8 +77,13 @@ def _context(
     if question.is_name and hits[0].features.entry > _OWN_ENTRY and best.kind != "api":
         for each in following(indexes, best):
             yield each, _FOR_EACH_STEP * (each.number - best.number)
+    # Things that are compared are mostly documented side by side.
+    sides = (hit.candidate for hit in hits if own_name(hit.candidate) in question.compared)
+    for side in islice(sides, 1) if question.compared else ():
+        for name in question.compared[:_MOST_SIDES]:
+            yield from ((each, _NEEDED) for each in entries_named(indexes, side, name)[:1])
     if _names_page(question, best):
-        yield from ((each, _SYNOPSIS) for each in synopsis(indexes, best))
+        yield from ((each, _NEEDED) for each in synopsis(indexes, best))
 
 
 def _names_page(question: Question, candidate: Candidate) -> bool:
