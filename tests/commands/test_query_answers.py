@@ -397,6 +397,20 @@ def test_each_parameter_that_is_named_is_explained(user, question):
     assert "six" not in text
 
 
+def test_an_option_that_is_only_listed_brings_the_paragraph_that_explains_it(user):
+    listed = "- `options` {Object}\n  - `cone` {number}\n  - `soak` {number}"
+    explained = "With `soak`, the peak is held for that many minutes."
+    entry = f"{listed}\n\n{FILLER}\n\n{FILLER}\n\n{FILLER}\n\n{FILLER}\n\n{explained}\n\n{FILLER}"
+    user.note(URL, f"# Kiln\n\n## `kiln.fire(options)`\n\n{entry}")
+    assert explained in ask(user, "kiln.fire soak")["content"]
+
+
+def test_a_setting_comes_before_an_attribute_of_the_same_words(user):
+    attribute = "## `Oven.peak_heat`\n\nThe peak heat. By default, this is `PEAK_HEAT`."
+    user.note(URL, f"# Kiln\n\n{attribute}\n\n## `PEAK_HEAT`\n\nHow hot it gets. {FILLER}")
+    assert ask(user, "PEAK_HEAT")["passages"][0]["anchor"] == "peak_heat"
+
+
 def test_a_flag_brings_its_row_from_another_page(user):
     rows = "".join(f"| `--vent{n}` | Opens vent {n} of the row. |\n" for n in range(60))
     table = f"| Option | Does |\n|---|---|\n{rows}| `-s`, `--soak` | Holds the peak. |\n"

@@ -24,7 +24,7 @@ _EXPLAINED = 60
 """Characters of terms in a sentence."""
 _PRIVATE = r"\._(?!_|internal\d*\.)"
 """`_internal` holds types that are not exported, whose members are often the main API."""
-_VERSION_REMARK = r"(?m)^[> *_]{0,6}(?:Changed|New|Added) in (?:version |v|[A-Z]\w+ )?\d.*(?:\n.+)*"
+VERSION_REMARK = r"(?m)^[> *_]{0,6}(?:Changed|New|Added) in (?:version |v|[A-Z]\w+ )?\d.*(?:\n.+)*"
 _DEFINED_NAME = r"(?m)^(?: {0,8}[-*|] |(?=[^\n]*+(?<![.:])\n\n[A-Z]))\*{0,2}`([^`\n(]{1,40})[`(]"
 _COMMENT = r"(?m)(?:(?<!\S)(?://+|#|--|/\*+)|^ +\*) ((?=.{0,60}[A-Za-z,] [a-z]+ [a-z]{2}).+)"
 """A comment in a code block, if it has three words in a row. Others show output or more code."""
@@ -132,7 +132,7 @@ def _history(passage: Passage) -> float:
     text = passage.piece.text
     if not any(words in text for words in ("Changed in", "New in", "Added in")):
         return 0.0
-    return round(sum(map(len, re.findall(_VERSION_REMARK, text))) / max(len(text), 1), 1)
+    return round(sum(map(len, re.findall(VERSION_REMARK, text))) / max(len(text), 1), 1)
 
 
 def stub(kind: PageKind, passage: Passage, fields: Fields) -> float:

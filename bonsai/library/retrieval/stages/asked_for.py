@@ -48,10 +48,10 @@ def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]
     own.sort(key=lambda hit: hit.candidate.number)
     found = []
     for name in wanted[:_MOST_OPTIONS]:
-        parts = _definition(name, own)
-        if not parts and is_identifier(name):
-            parts = _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)
-        found += parts
+        if parts := _definition(name, own):
+            found += parts + _mention(name, own)
+        elif is_identifier(name):
+            found += _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)
     return found
 
 
@@ -99,10 +99,10 @@ def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
 
 
 def _mention(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
-    """The first paragraph that has the name as code."""
+    """The first paragraph that has the name as code. A list of options may say little of one."""
     marked = rf"[`*]{re.escape(name)}\b"
     having = (hit for hit in hits if re.search(marked, hit.candidate.passage.piece.text))
-    units = (unit for hit in having for unit in by_unit(hit))
+    units = (unit for hit in having for unit in by_unit(hit) if not _is_item(unit))
     return [*islice((unit for unit in units if re.search(marked, unit.piece.text)), 1)]
 
 

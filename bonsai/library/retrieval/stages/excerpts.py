@@ -17,8 +17,10 @@ _SHORTEST_ENTRY, _SHORTEST_PROSE = 70, 150
 
 Less than this is not worth a mark, and says little alone.
 """
+_SHORT_LIST = 700
+"""In characters. Some items of a short list are easily taken for all of them."""
 _REFERS_BACK = (
-    r"(?:Otherwise|However|Instead|That|These|Here|And|But|So|Then|If so|For example"
+    r"(?:Otherwise|However|Instead|That|These|Here|And|But|So|Then|If so|For example|The same"
     r"|(?:In t|T)he above|In th(?:is|at) case|This (?:example|will|would))\b"
 )
 """A block that starts so makes no sense without the one before it."""
@@ -141,7 +143,8 @@ def _parts(hit: Hit, blocks: list[str], bounds: list[tuple[int, int]]) -> list[E
 def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     """The blocks that start a part.
 
-    A sentence stays with the example that it introduces, and a signature with its text.
+    A sentence stays with the example that it introduces, a signature with its text, and a nested
+    item with its parent.
     """
     is_api, was_entry = candidate.kind == "api", False
     has_signature = is_api and candidate.passage.opens
@@ -149,7 +152,10 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     for unit in units([*map(Piece, blocks)], left):
         is_entry = starts_entry(unit)
         shortest = _SHORTEST_ENTRY if is_api or is_entry or was_entry else _SHORTEST_PROSE
-        goes_on = (number == 1 and has_signature) or re.match(_REFERS_BACK, unit[0].text)
+        text = unit[0].text
+        is_item = is_entry and not text.startswith(("|", "`", "**"))
+        in_list = (text.startswith(" ") or (is_item and not is_api)) and size < _SHORT_LIST
+        goes_on = in_list or (number == 1 and has_signature) or re.match(_REFERS_BACK, text)
         was_entry = is_entry or starts_entry(unit[-1:])
         if min(size, left) >= shortest and not goes_on:
             size = 0

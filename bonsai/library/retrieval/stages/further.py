@@ -10,6 +10,7 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import shortened
 from bonsai.markdown.records import split_signature
 from bonsai.markdown.units import first_sentence
+from bonsai.store.index.passage_fields import VERSION_REMARK
 from bonsai.store.trust import is_suspicious
 from bonsai.text.tokens import length
 
@@ -70,7 +71,8 @@ def _summary(opening: Candidate) -> str:
     """The entry's first sentence or, if it has none, its signature."""
     if opening.entry and is_suspicious(opening.entry.quality_notes):
         return ""  # Text from such a page is printed only with a warning.
-    sentences = filter(None, map(first_sentence, opening.passage.blocks))
+    blocks = (each for each in opening.passage.blocks if not re.match(VERSION_REMARK, each.strip()))
+    sentences = filter(None, map(first_sentence, blocks))
     if 0 < len(sentence := next(sentences, "")) <= _LONGEST_SUMMARY:
         return sentence
     found = opening.kind == "api" and re.match(_SIGNATURE, opening.passage.piece.text)

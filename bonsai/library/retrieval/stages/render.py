@@ -113,7 +113,7 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
         if mentions_label(part.piece.text, label) and style.can_open(target)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
-    for hit in further:
+    for hit in (hit for hit in further if hit.candidate.kind != "index"):
         if len(lines) < MOST_POINTERS and (address := style.cite(hit.candidate)) not in shown:
             label = shortened("".join(_path(hit.candidate, style)[-1:]))
             if label not in lines.values():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bonsai.library.retrieval.questions.question import is_identifier
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.markdown.records import Passage, split_signature
 from bonsai.store.index.passage_fields import defined_names
@@ -29,7 +30,7 @@ def named(
         return 0
     name, parameters = split_signature("".join(path[-1:]))
     if candidate.kind != "api":
-        return _MEMBER * bool(parameters)
+        return _MEMBER * bool(parameters or is_identifier(own_name(candidate)))
     if not piece.text.lstrip().startswith("```"):
         return 0
     if name.count(".") > 1:
