@@ -22,8 +22,8 @@ from bonsai.text.tokens import length
 _LEAST_PART, _LEAST_FIRST_PART = 100, 20
 _LOOK_AHEAD = 8
 """How many passages after one that does not fit are tried in the room that it leaves."""
-_SHARE_FOR_ENTRIES, _LEAST_SIZE_WITH_ENTRIES = 0.3, 1850
-"""What an answer spends on listing further entries, if it has at least this many characters."""
+_SHARE_FOR_ENTRIES, _LEAST_FOR_PASSAGES = 0.4, 1450
+"""The most that an answer spends on listing further entries, and the characters that it keeps."""
 _SEE_ALSO = "\n\nSee also:"
 _SENTENCE_ENDS = tuple('.!?。)`*|"”')
 
@@ -113,7 +113,7 @@ def _passages(
 
 
 def _for_entries(size: int) -> int:
-    return int(size * _SHARE_FOR_ENTRIES) if size >= _LEAST_SIZE_WITH_ENTRIES else 0
+    return min(int(size * _SHARE_FOR_ENTRIES), size - _LEAST_FOR_PASSAGES)
 
 
 def _more(count: int) -> str:
