@@ -148,13 +148,15 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     """
     is_api, was_entry = candidate.kind == "api", False
     has_signature = is_api and candidate.passage.opens
+    # Parameters, and a list that comes from an earlier passage, are read one item at a time.
+    is_new_list = not (is_api or starts_entry([Piece(blocks[0].lstrip())]))
     size, left, number = 0, len(candidate.passage.piece.text), 0
     for unit in units([*map(Piece, blocks)], left):
         is_entry = starts_entry(unit)
         shortest = _SHORTEST_ENTRY if is_api or is_entry or was_entry else _SHORTEST_PROSE
         text = unit[0].text
         is_item = is_entry and not text.startswith(("|", "`", "**"))
-        in_list = (text.startswith(" ") or (is_item and not is_api)) and size < _SHORT_LIST
+        in_list = (text.startswith(" ") or (is_item and is_new_list)) and size < _SHORT_LIST
         goes_on = in_list or (number == 1 and has_signature) or re.match(_REFERS_BACK, text)
         was_entry = is_entry or starts_entry(unit[-1:])
         if min(size, left) >= shortest and not goes_on:

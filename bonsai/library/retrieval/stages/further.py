@@ -86,8 +86,9 @@ def _name(candidate: Candidate) -> str:
     if candidate.kind == "api":
         return ".".join(name.split(".")[1:][-2:]) or name
     name = name.removeprefix("class ")
-    if candidate.passage.anchor.endswith(f".{name}"):
-        return ".".join(candidate.passage.anchor.split(".")[-max(name.count(".") + 1, 2) :])
+    owner, last = ["", *candidate.passage.anchor.split(".")][-2:]
+    if last == name and owner.isidentifier():
+        return f"{owner}.{name}"
     return name if " " not in name and (parameters or is_identifier(name)) else ""
 
 
