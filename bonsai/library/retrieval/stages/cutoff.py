@@ -67,18 +67,8 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
         shown = ordered[:1]  # The rest would be more of another product's manual.
     elif brief:
         shown = _likely_enough(ordered)
-    options = []
     if not confidence.product:
-        options = asked_for.options(question, shown[0].hit, hits)
-        if question.is_name:
-            shown = completing.with_prose(shown, hits)
-        shown = completing.with_own_entry(question, shown, hits)
-        shown = completing.with_explanations(question, shown, hits)
-        shown = completing.with_rest_of_table(shown, hits)
-        shown = asked_for.with_entries(question, shown, hits)
-        shown = asked_for.with_options(question, shown, options)
-    if brief and confidence.match == "strong" and not (options and question.names):
-        shown = completing.with_example(shown, hits)
+        shown = _completed(question, shown, hits, brief and confidence.match == "strong")
     if question.is_prompt:
         shown = completing.with_rest_of_prompt(question, shown, hits)
     if question.wants_code:
@@ -89,6 +79,22 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     for part in shown:
         others.pop(part.candidate.id, None)
     return Kept(sorted(shown, key=lambda part: _is_flawed(part.hit)), [*others.values()])
+
+
+def _completed(
+    question: Question, shown: list[Excerpt], hits: Sequence[Hit], needs_example: bool
+) -> list[Excerpt]:
+    """With what the best passage lacks, and with each thing that the question names."""
+    options = asked_for.options(question, shown[0].hit, hits)
+    if question.is_name:
+        shown = completing.with_prose(shown, hits)
+    shown = completing.with_own_entry(question, shown, hits)
+    shown = completing.with_explanations(question, shown, hits)
+    shown = completing.with_rest_of_table(shown, hits)
+    shown = asked_for.with_entries(question, shown, hits)
+    shown = asked_for.with_options(question, shown, options)
+    is_about_options = options and question.names
+    return completing.with_example(shown, hits) if needs_example and not is_about_options else shown
 
 
 def _is_flawed(hit: Hit) -> bool:

@@ -6,6 +6,7 @@ from bonsai.library.docsets.symbols import table
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.cutoff import Kept
 from bonsai.steps import Step
+from bonsai.text.sanitize import one_line
 
 _MOST_NAMES = 50
 
@@ -25,6 +26,7 @@ def members_pointer(cache: Cache, question: Question, kept: Kept, scope: Scope) 
         for last, member in table.members(db, table.key(owner))
         if table.is_offered(last, member)
     ]
-    listed = ", ".join([*dict.fromkeys(names)][:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
+    distinct = [*dict.fromkeys(map(one_line, names))]
+    listed = ", ".join(distinct[:_MOST_NAMES]) + ", …" * (len(distinct) > _MOST_NAMES)
     step = cache.reporter.word(Step("api", owner, lib=(best.page[0],)))
     return [f"- Its own members ({listed}): {step}"] if names else []
