@@ -89,6 +89,12 @@ class Question(NamedTuple):
     """Whether it is a paragraph of instructions, which may ask for several things."""
     suggested: dict[str, float]
     """Terms that it lacks and its answer may have, each with a weight. They add up to under 1."""
+    is_name: bool
+    """Whether it is one word, or only identifiers, apart from the name of a product."""
+    names: list[str]
+    """The last part of each name in it. In a sentence, a plain word is not a name."""
+    compared: list[str]
+    """The last part of the word on each side of a "vs"."""
 
     @property
     def is_short(self) -> bool:
@@ -100,26 +106,6 @@ class Question(NamedTuple):
         """Whether it is a sentence with nothing but grammar in it, such as "how do I do it"."""
         is_everyday = all(each.term in _GRAMMAR or each.term in _LIGHT for each in self.terms)
         return is_everyday and len(self.text.split()) > 2 and not self.is_name
-
-    @property
-    def is_name(self) -> bool:
-        """Whether it is one word, or only identifiers, apart from the name of a product."""
-        chunks = [
-            chunk for chunk in self.text.split() if not is_well_known(chunk) and chunk != "vs"
-        ]
-        return len(chunks) <= 1 or all(map(is_identifier, chunks))
-
-    @property
-    def names(self) -> list[str]:
-        """The last part of each name in it. In a sentence, a plain word is not a name."""
-        words, is_name = (each.word for each in self.terms), self.is_name
-        names = (word for word in words if is_name or is_identifier(word))
-        return list(dict.fromkeys(filter(None, [*map(_last_part, names), *self.compared])))
-
-    @property
-    def compared(self) -> list[str]:
-        """The last part of the word on each side of a "vs"."""
-        return [_last_part(side) for pair in _COMPARISON.findall(self.text) for side in pair]
 
     @property
     def message(self) -> str:
@@ -153,11 +139,21 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     wants_code = code or not _EXAMPLE_WORDS.isdisjoint(words)
     terms = _terms(chunks, words, is_prompt)
     wanted = frozenset([*kinds, *REFERENCE])
-    question = Question(" ".join(chunks), terms, wants_code, wanted, is_prompt, {})
+    text = " ".join(chunks)
+    is_name = _is_name(chunks)
+    compared = [_last_part(side) for pair in _COMPARISON.findall(text) for side in pair]
+    typed = (_last_part(each.word) for each in terms if is_name or is_identifier(each.word))
+    names = list(dict.fromkeys(filter(None, [*typed, *compared])))
+    question = Question(text, terms, wants_code, wanted, is_prompt, {}, is_name, names, compared)
     if not _describes_a_task(question, words):
         return question
     weights = {each.term: each.weight for each in terms}
     return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
+
+
+def _is_name(chunks: list[str]) -> bool:
+    others = [chunk for chunk in chunks if not is_well_known(chunk) and chunk != "vs"]
+    return len(others) <= 1 or all(map(is_identifier, others))
 
 
 def _last_part(name: str) -> str:

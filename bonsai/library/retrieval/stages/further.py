@@ -41,7 +41,9 @@ def further_entries(parts: list[Excerpt], waiting: Sequence[Hit], room: int) -> 
     A reader can tell from these which entry was meant, and ten cost about what one passage does.
     """
     library = parts[0].candidate.page[0] if parts else ""
-    own = [hit.candidate for hit in waiting if library and hit.candidate.page[0] == library]
+    if not library:
+        return ""
+    own = [hit.candidate for hit in waiting if hit.candidate.page[0] == library]
     text, count = f"\n\nFurther entries of {library}:", 0
     for line in _lines(parts, own):
         if length(text + line) > room:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from bonsai.library.docsets.records import DocsetIndex
-from bonsai.library.docsets.symbols.table import bare_name
+from bonsai.library.docsets.symbols.table import bare_name, is_empty
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
@@ -33,8 +33,10 @@ class QualifiedNames:
         """The passages of the entries, each with the terms of the name that the question has."""
         self._typed: dict[str, list[str]] = {}
         """The same for the term of an entry's own name, which its entry in a manual has too."""
-        for name in _names(question) if 0 < len(docsets) <= _MOST_DOCSETS else ():
-            self._add(name, indexes, docsets)
+        names = _names(question) if len(docsets) <= _MOST_DOCSETS else []
+        if names and not all(is_empty(each.db) for each in docsets):
+            for name in names:
+                self._add(name, indexes, docsets)
 
     def _add(self, name: str, indexes: Sequence[PassageIndex], docsets: list[DocsetIndex]) -> None:
         from bonsai.library.docsets.symbols.search import search_in  # Few questions need it.

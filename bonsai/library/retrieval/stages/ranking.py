@@ -79,8 +79,8 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
     suggestions = [(f" {term} ", share) for term, share in suggested(question, corpus).items()]
-    is_name, message = question.is_name, question.message
-    names, top_level = question.names, question.top_level_names
+    is_name, names = question.is_name, question.names
+    message, top_level = question.message, question.top_level_names
     name_worth = 1 if is_name else _IN_A_SENTENCE
     hits = []
     for each, found in zip(candidates, mentions, strict=True):
@@ -106,8 +106,8 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             page=page,
             coverage=coverage,
             missing=(1 - coverage) ** 2,
-            suggested=lacking * _in_text(suggestions, body + code),
-            suggested_heading=lacking * _in_heading(suggestions, heading),
+            suggested=lacking * _in_text(suggestions, body + code) if suggestions else 0,
+            suggested_heading=lacking * _in_heading(suggestions, heading) if suggestions else 0,
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
             verbatim=bool(message) and message in " ".join(each.passage.piece.text.lower().split()),
             entry=_entry(own, heading) if opens else 0,
