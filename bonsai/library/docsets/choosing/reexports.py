@@ -21,7 +21,8 @@ def origins(
     """Those that are not among the `indexes`, each with the name that leads to it."""
     searched = {each.docset.name for each in indexes}
     found: list[tuple[Docset, str]] = []
-    named = ((index.docset, symbol) for index in indexes for symbol in _named(index, question))
+    packages = (each for each in indexes if each.docset.package)
+    named = ((index.docset, symbol) for index in packages for symbol in _named(index, question))
     for docset, symbol in named:
         if not available.is_current(docset):
             available.remark(f"{symbol.name} is {symbol.bases[0]}, from another package.")

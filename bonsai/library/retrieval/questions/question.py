@@ -62,13 +62,14 @@ _ASKS_FOR_CHANGES = re.compile(
     r"|\b(what( has)? changed|(changed|added|removed|fixed) in|when (was|were|did))\b"
 )
 _IDENTIFIER = re.compile(r"\w[._:/(]+\w|[a-z][A-Z]|^[-.@$_`]|\(\)$|^\W+$")
-_COMPARISON = re.compile(r"(?<!\S)(\S++) (?:vs\.?|versus) (?=(\S+))")
-_ERROR = re.compile(r"(?:[Ee]rror|ERROR|Exception|Warning|FATAL|fatal): (\S+ \S+ .+)")
-_CALL = re.compile(r"`?([\w$.:]++)\(((?:[^()]|\([^()]*+\))++)\);?`?")
+_AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
+# Few questions need these, so they are compiled only when used.
+_COMPARISON = r"(?<!\S)(\S++) (?:vs\.?|versus) (?=(\S+))"
+_ERROR = r"(?:[Ee]rror|ERROR|Exception|Warning|FATAL|fatal): (\S+ \S+ .+)"
+_CALL = r"`?([\w$.:]++)\(((?:[^()]|\([^()]*+\))++)\);?`?"
 _LITERAL = r"""'[^']*+'|"[^"]*+"|=\s*+[\w.]++|\b(?:\d\w*+|[Tt]rue|[Ff]alse|None|null)\b"""
 _LISTENS = r"(?i)(?<![a-z_])(on|once|off|emit)$|(listener|event|hook)$"
 _EVENT = r"""\s*+['"]([\w:.-]++)['"]"""
-_AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
 
 
 class QueryTerm(NamedTuple):
@@ -110,7 +111,7 @@ class Question(NamedTuple):
     @property
     def message(self) -> str:
         """In lower case, what follows the name of an error, as in `RangeError: Invalid time`."""
-        found = _ERROR.search(self.text)
+        found = ": " in self.text and re.search(_ERROR, self.text)
         return found[1].lower().rstrip(".!") if found else ""
 
     @property
@@ -141,7 +142,8 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     wanted = frozenset([*kinds, *REFERENCE])
     text = " ".join(chunks)
     is_name = _is_name(chunks)
-    compared = [_last_part(side) for pair in _COMPARISON.findall(text) for side in pair]
+    pairs = re.findall(_COMPARISON, text) if " v" in text else ()
+    compared = [_last_part(side) for pair in pairs for side in pair]
     typed = (_last_part(each.word) for each in terms if is_name or is_identifier(each.word))
     names = list(dict.fromkeys(filter(None, [*typed, *compared])))
     question = Question(text, terms, wants_code, wanted, is_prompt, {}, is_name, names, compared)
@@ -165,7 +167,7 @@ def _without_values(text: str) -> str:
 
     A call that adds a listener asks about its event.
     """
-    call = _CALL.fullmatch(text)
+    call = "(" in text and re.fullmatch(_CALL, text)
     if not call:
         return text
     arguments = re.findall(r"[A-Za-z_$][\w$]*", re.sub(_LITERAL, " ", call[2]))

@@ -33,9 +33,8 @@ class QualifiedNames:
         """The passages of the entries, each with the terms of the name that the question has."""
         self._typed: dict[str, list[str]] = {}
         """The same for the term of an entry's own name, which its entry in a manual has too."""
-        names = _names(question) if len(docsets) <= _MOST_DOCSETS else []
-        if names and not all(is_empty(each.db) for each in docsets):
-            for name in names:
+        if len(docsets) <= _MOST_DOCSETS and not all(is_empty(each.db) for each in docsets):
+            for name in _names(question):
                 self._add(name, indexes, docsets)
 
     def _add(self, name: str, indexes: Sequence[PassageIndex], docsets: list[DocsetIndex]) -> None:
