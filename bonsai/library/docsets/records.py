@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
-from urllib.parse import unquote
 
 from bonsai import urls
 from bonsai.library.docsets.ecosystem import Missing, Package
@@ -152,4 +151,8 @@ def _tupled(value: Any) -> Any:
 def split_citation(citation: str) -> tuple[str, str]:
     """The label and the page's path, without any anchor."""
     label, path = re.findall(r"^(@?[^@]*@?[^/#]*)/?([^#]*)", citation.strip())[0]
+    if "%" not in path:
+        return label, path
+    from urllib.parse import unquote  # Loading it would slow every question.
+
     return label, unquote(path)
