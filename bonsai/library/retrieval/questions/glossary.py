@@ -14,7 +14,7 @@ from math import exp, log
 from bonsai.text.terms import stem
 
 FOLDER = os.path.join(os.path.dirname(__file__), "concepts")
-_MOST_CONCEPTS, _MOST_TERMS = 8, 12
+_MOST_CONCEPTS, _MOST_TERMS = 8, 8
 _RARE, _COMMON = 24, 3500
 """In lines. A word tells the most if it is on this few, and nothing if on this many."""
 _EVEN_ODDS, _SHARPNESS = 0.5, 8

@@ -15,7 +15,7 @@ FOR_EACH_TERM, FOR_FEW_TERMS, MOST_PASSAGES = 13, 40, 100
 """How many passages are ranked. The longer a question, the less sure are its words to lead."""
 _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
-_LEAST_SUGGESTED = 0.03
+_LEAST_SUGGESTED = 0.06
 """A suggested term with less weight than this helps to rank, but is not searched for."""
 _FOR_A_SIDE = 6
 """How many passages each side of a comparison adds. Its own entry seldom has the other side."""
