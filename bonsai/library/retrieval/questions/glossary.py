@@ -72,6 +72,6 @@ def _lines_with(term: str) -> list[int]:
 def _text() -> str:
     texts = []
     for name in sorted(os.listdir(FOLDER)):
-        with open(os.path.join(FOLDER, name), encoding="ascii") as file:
+        with open(os.path.join(FOLDER, name), encoding="utf-8", newline="") as file:
             texts.append(file.read())
     return "".join(texts)
