@@ -405,6 +405,13 @@ def test_an_option_that_is_only_listed_brings_the_paragraph_that_explains_it(use
     assert explained in ask(user, "kiln.fire soak")["content"]
 
 
+def test_the_first_option_of_a_list_is_found_after_its_lead_in(user):
+    listed = "The flags are:\n\n- `--soak` holds the peak\n- `--vent` opens the lid"
+    usage = f"Pass `--soak-until` for a long soak. {FILLER}"
+    user.note(URL, f"# Kiln\n\n## `kiln fire`\n\n{usage}\n\n{FILLER}\n\n{FILLER}\n\n{listed}")
+    assert listed in ask(user, "--", "kiln fire --soak --vent")["content"]
+
+
 def test_a_setting_comes_before_an_attribute_of_the_same_words(user):
     attribute = "## `Oven.peak_heat`\n\nThe peak heat. By default, this is `PEAK_HEAT`."
     user.note(URL, f"# Kiln\n\n{attribute}\n\n## `PEAK_HEAT`\n\nHow hot it gets. {FILLER}")

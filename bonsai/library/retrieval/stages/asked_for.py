@@ -14,6 +14,7 @@ from bonsai.markdown.records import split_signature
 _MOST_NAMES, _MOST_OPTIONS = 4, 12
 _LEAD = r"(?m)^\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
 """The code or emphasis that starts an item, a table row or a signature line."""
+_LIST_START = r":\n++(?= *+[-*+] )"
 _NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
 
 
@@ -100,14 +101,16 @@ def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
 
 def _mention(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
     """The first paragraph that has the name as code. A list of options may say little of one."""
-    marked = rf"[`*]{re.escape(name)}\b"
+    marked = rf"[`*]{re.escape(name)}(?![\w-])"
     having = (hit for hit in hits if re.search(marked, hit.candidate.passage.piece.text))
     units = (unit for hit in having for unit in by_unit(hit) if not _is_item(unit))
     return [*islice((unit for unit in units if re.search(marked, unit.piece.text)), 1)]
 
 
 def _defined(part: Excerpt) -> list[str]:
-    lead = re.match(_LEAD, part.piece.text)
+    """The first item of a list comes after the sentence that introduces it."""
+    text = part.piece.text
+    lead = re.match(_LEAD, text) or re.match(_LEAD, "".join(re.split(_LIST_START, text)[1:2]))
     return re.findall(_NAME, lead[1].partition("(")[0]) if lead else []
 
 
