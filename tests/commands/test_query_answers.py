@@ -407,8 +407,8 @@ def test_an_option_that_is_only_listed_brings_the_paragraph_that_explains_it(use
 
 def test_the_first_option_of_a_list_is_found_after_its_lead_in(user):
     listed = "The flags are:\n\n- `--soak` holds the peak\n- `--vent` opens the lid"
-    usage = f"Pass `--soak-until` for a long soak. {FILLER}"
-    user.note(URL, f"# Kiln\n\n## `kiln fire`\n\n{usage}\n\n{FILLER}\n\n{FILLER}\n\n{listed}")
+    usage = f"Pass `--soak` and `--vent` to fire the kiln. {FILLER}"
+    user.note(URL, f"# Kiln\n\n## Fire\n\n{usage}\n\n{FILLER}\n\n{FILLER}\n\n{listed}")
     assert listed in ask(user, "--", "kiln fire --soak --vent")["content"]
 
 
