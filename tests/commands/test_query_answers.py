@@ -406,7 +406,8 @@ def test_an_option_that_is_only_listed_brings_the_paragraph_that_explains_it(use
 
 
 def test_the_first_option_of_a_list_is_found_after_its_lead_in(user):
-    listed = "The flags are:\n\n- `--soak` holds the peak\n- `--vent` opens the lid"
+    items = (f"- `--{flag}` is for {flag}. {FILLER[:124].strip()}" for flag in ("soak", "vent"))
+    listed = "The flags are:\n\n" + "\n".join(items)
     usage = f"Pass `--soak` and `--vent` to fire the kiln. {FILLER}"
     user.note(URL, f"# Kiln\n\n## Fire\n\n{usage}\n\n{FILLER}\n\n{FILLER}\n\n{listed}")
     assert listed in ask(user, "--", "kiln fire --soak --vent")["content"]

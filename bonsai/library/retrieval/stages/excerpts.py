@@ -143,8 +143,7 @@ def _parts(hit: Hit, blocks: list[str], bounds: list[tuple[int, int]]) -> list[E
 def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     """The blocks that start a part.
 
-    A sentence stays with the example that it introduces, a signature with its text, and a nested
-    item with its parent.
+    A sentence stays with the example that it introduces, and a signature with its text.
     """
     is_api, was_entry = candidate.kind == "api", False
     has_signature = is_api and candidate.passage.opens
@@ -156,7 +155,7 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
         shortest = _SHORTEST_ENTRY if is_api or is_entry or was_entry else _SHORTEST_PROSE
         text = unit[0].text
         is_item = is_entry and not text.startswith(("|", "`", "**"))
-        in_list = (text.startswith(" ") or (is_item and is_new_list)) and size < _SHORT_LIST
+        in_list = is_item and is_new_list and size < _SHORT_LIST
         goes_on = in_list or (number == 1 and has_signature) or re.match(_REFERS_BACK, text)
         was_entry = is_entry or starts_entry(unit[-1:])
         if min(size, left) >= shortest and not goes_on:
