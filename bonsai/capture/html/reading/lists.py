@@ -1,7 +1,7 @@
 """Bulleted, numbered and definition lists."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 
 from bonsai.capture.html.blocks import (
@@ -16,6 +16,7 @@ from bonsai.capture.html.blocks import (
     emphasised,
     led_by,
     plain,
+    section_end,
 )
 from bonsai.capture.html.dom import Node, attribute, children, elements, holds
 from bonsai.capture.html.patterns import Pattern
@@ -127,6 +128,10 @@ def read_definitions(node: Node, read: ReadBlocks) -> list[Block]:
     entries = [entry for entry in (*entries, terms) if entry]
     if not holds(node, "dt"):
         return [block for entry in entries for block in entry]
+    for entry, following in pairwise(entries):
+        # A term with no anchor is no heading, and its text must not count as the last heading's.
+        if isinstance(entry[0], Heading) and not isinstance(following[0], Heading):
+            entry.append(section_end(entry[0].level))
     return _bulleted(entries)
 
 

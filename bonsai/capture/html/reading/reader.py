@@ -185,9 +185,14 @@ class BlockReader:
         self._runs += one_line(self.inside(node))
 
     def _entry_end(self, node: Node) -> None:
-        headings = (block for block in reversed(self._blocks) if isinstance(block, Heading))
-        if entry := next((h for h in headings if h.anchor == attribute(node, "of")), None):
-            self._add(section_end(entry.level))
+        ends = []
+        for block in reversed(self._blocks):
+            if is_section_end(block):
+                ends.append(block)
+            elif isinstance(block, Heading) and block.anchor == attribute(node, "of"):
+                if section_end(block.level) not in ends:
+                    self._add(section_end(block.level))
+                return
 
     def _frame(self, node: Node) -> None:
         self._end_paragraph()
