@@ -10,7 +10,8 @@ from bonsai.markdown.parser import ParsedText
 _LONGEST_LABEL, _LONGEST_TARGET = 80, 300
 _REFERRAL = re.compile(
     r"(?i)\b(?:see|refer\s+to|consult|read\s+more|learn\s+more"
-    r"|(?:described|documented|explained|covered|discussed|listed)\s+(?:in|under|at))\b[^.\[]*\Z"
+    r"|(?:described|documented|explained|covered|discussed|listed|found)\s+(?:in|under|at))"
+    r"\b[^.\[]*\Z"
 )
 _REFERRAL_REACH = 40
 _PLACEHOLDER = "http://docset/"

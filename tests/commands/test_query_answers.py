@@ -206,6 +206,7 @@ def test_a_symbol_that_the_package_exports_comes_before_an_inner_one(user):
 def test_an_ordinary_word_is_not_taken_for_a_library(user):
     user.note(URL, "# Firing\n\nThe damper controls the draught.")
     assert "is a library" not in ask(user, "hide damper draught")["content"]
+    assert "is a library" not in ask(user, "possible values for damper")["content"]
     assert "is a library" in ask(user, "zorbix damper draught")["content"]
 
 
@@ -495,3 +496,18 @@ def test_no_pointer_leads_to_a_page_that_the_library_lacks(user, tmp_path):
     user.run("add", docs, "--lib", "kiln@4")
     text = ask(user, "damper", "--lib", "kiln")["content"]
     assert text.endswith("See also:\n- vents: kiln@4/the%20vents.md")
+
+
+def test_an_entry_that_only_refers_elsewhere_comes_with_the_details(user):
+    details = "https://docs.kiln.test/guide/heat"
+    entry = f"Sets the soak time. Details can be found in [Holding]({details}#holding)."
+    user.note(URL, f"# API\n\n## `kiln.soak_time`\n\n{entry}")
+    holding = "With `kiln.soak_time`, the heat is held for ten minutes at most."
+    user.note(details, f"# Heat\n\n## Holding\n\n{FILLER}{holding}")
+    assert holding in ask(user, "kiln.soak_time sets")["content"]
+
+
+def test_a_passage_that_ends_in_a_colon_comes_with_what_it_announces(user):
+    steps = "### Wedge\n\nKnead the clay.\n\n### Throw\n\nShape it on the wheel."
+    user.note(URL, f"# Guide\n\n## Making a pot\n\n{FILLER}To make a pot, do this:\n\n{steps}")
+    assert "Knead the clay" in ask(user, "make a pot")["content"]

@@ -27,7 +27,7 @@ from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
 from bonsai.library.retrieval.stages.qualified_names import QualifiedNames
 from bonsai.library.retrieval.stages.ranking import Hit, rank
-from bonsai.library.retrieval.stages.related import with_context, with_references
+from bonsai.library.retrieval.stages.related import with_context, with_references, with_referred
 from bonsai.library.retrieval.stages.render import Style
 from bonsai.library.retrieval.stages.retrieve import retrieve
 from bonsai.secrets import redact
@@ -118,7 +118,8 @@ def _ranked(
 
             near_filters = unmatched(indexes, filters)
         hits = meaning.rescore(rank(question, _with_flaws_confirmed(cache, candidates), corpus))
-        hits = with_context(question, with_references(hits), indexes) if hits else hits
+        if hits:
+            hits = with_context(question, with_referred(question, with_references(hits)), indexes)
     return hits, corpus, near_filters
 
 

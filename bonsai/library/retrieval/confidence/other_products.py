@@ -40,6 +40,7 @@ def named_products(
     chunks = question.text.split()
     cached = "".join({candidate.fields.product for candidate in candidates})
     is_keywords = len(chunks) <= _LONGEST_KEYWORDS and not question.text.endswith("?")
+    light = {each.term for each in question.terms if each.weight < 1}
     found = {}
     for place, chunk in enumerate(chunks):
         name = as_name(chunk)
@@ -54,7 +55,7 @@ def named_products(
             is_certain = name not in ALSO_WORDS
             if not (is_certain or in_place):
                 continue
-        elif in_place and not corpus.frequency[term] and _could_be_a_name(name):
+        elif in_place and not (corpus.frequency[term] or term in light) and _could_be_a_name(name):
             is_certain = False
         else:
             continue

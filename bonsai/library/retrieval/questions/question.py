@@ -4,6 +4,7 @@ import re
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from bonsai.library.retrieval.questions.asked_lists import asked_list
 from bonsai.library.retrieval.questions.glossary import suggested_terms
 from bonsai.library.retrieval.questions.product_names import is_well_known
 from bonsai.library.retrieval.questions.synonyms import synonyms
@@ -96,6 +97,8 @@ class Question(NamedTuple):
     """The last part of each name in it. In a sentence, a plain word is not a name."""
     compared: list[str]
     """The last part of the word on each side of a "vs"."""
+    listed: str
+    """If it asks for all of something, as "open file modes" does, the word that names the list."""
 
     @property
     def is_short(self) -> bool:
@@ -138,7 +141,8 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     if says_change or _ASKS_FOR_CHANGES.search(" ".join(words)):
         kinds.add("changes")
     wants_code = code or not _EXAMPLE_WORDS.isdisjoint(words)
-    terms = _terms(chunks, words, is_prompt)
+    listed, padding = asked_list([each.rstrip(MARKS) for each in chunks]) or ("", set())
+    terms = _terms(chunks, words, is_prompt, padding)
     wanted = frozenset([*kinds, *REFERENCE])
     text = " ".join(chunks)
     is_name = _is_name(chunks)
@@ -146,7 +150,9 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     compared = [_last_part(side) for pair in pairs for side in pair]
     typed = (_last_part(each.word) for each in terms if is_name or is_identifier(each.word))
     names = list(dict.fromkeys(filter(None, [*typed, *compared])))
-    question = Question(text, terms, wants_code, wanted, is_prompt, {}, is_name, names, compared)
+    question = Question(
+        text, terms, wants_code, wanted, is_prompt, {}, is_name, names, compared, listed
+    )
     if not _describes_a_task(question, words):
         return question
     weights = {each.term: each.weight for each in terms}
@@ -187,7 +193,9 @@ def is_identifier(chunk: str) -> bool:
     return bool(_IDENTIFIER.search(chunk))
 
 
-def _terms(chunks: list[str], words: list[str], is_prompt: bool) -> list[QueryTerm]:
+def _terms(
+    chunks: list[str], words: list[str], is_prompt: bool, padding: set[str]
+) -> list[QueryTerm]:
     """The first terms. Words of grammar count only as code, or when there is nothing else."""
     # Among a few keywords, a word of grammar is likely a name: "pnpm why", "with statement".
     is_keywords = len(chunks) <= _MOST_KEYWORDS and words[:1] not in (["how"], ["what"], ["why"])
@@ -204,7 +212,7 @@ def _terms(chunks: list[str], words: list[str], is_prompt: bool) -> list[QueryTe
         for term, is_part in found:
             is_ignored = term in ignored and (is_part or not is_code or "'" in chunk)
             weight = 0 if is_ignored else _PART_WEIGHT if is_part or word in _EXAMPLE_WORDS else 1
-            if term in _LIGHT and not is_code:
+            if (term in _LIGHT and not is_code) or word in padding:
                 weight = min(weight, _LIGHT_WEIGHT)
             weights[term] = max(weights.get(term, 0), weight)
     kept = {term: weight for term, weight in weights.items() if weight}

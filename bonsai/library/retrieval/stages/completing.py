@@ -12,7 +12,6 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.records import split_signature
 
 _EXAMPLE_COVERAGE = 0.8
-_WHOLE_QUESTION = 0.9
 _LEADING = 3
 """Code in one of this many first passages is likely to be on the subject."""
 _SHORT_ENTRY = 3
@@ -41,18 +40,6 @@ def with_own_entry(question: Question, shown: list[Excerpt], hits: Sequence[Hit]
 
 def _opens_with_code(hit: Hit) -> bool:
     return hit.candidate.passage.opens and hit.candidate.passage.piece.text.lstrip()[:3] == "```"
-
-
-def with_rest_of_table(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
-    """If the headings alone say what was asked, no row of their table is better than another."""
-    best = shown[0].hit
-    in_headings = all(heading or context for _, _, heading, context in best.mentions)
-    if not (in_headings and best.features.coverage > _WHOLE_QUESTION):
-        return shown
-    own = {h.candidate.number: h for h in hits if h.candidate.section == best.candidate.section}
-    rows = {n for n, hit in own.items() if hit.candidate.passage.piece.opener.startswith("|")}
-    table = [whole(own[n]) for n in sorted(rows | {n - 1 for n in rows}) if n in own]
-    return unique([shown[0], *table, *shown[1:]])
 
 
 def with_prose(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:

@@ -19,6 +19,7 @@ from bonsai.library.retrieval.stages.ordering import (
 )
 from bonsai.library.retrieval.stages.overloads import without_overloads
 from bonsai.library.retrieval.stages.ranking import Hit
+from bonsai.library.retrieval.stages.whole_lists import with_whole_list
 from bonsai.markdown.units import is_lead_in, is_menu
 from bonsai.text.tokens import estimate
 
@@ -90,9 +91,9 @@ def _completed(
         shown = completing.with_prose(shown, hits)
     shown = completing.with_own_entry(question, shown, hits)
     shown = completing.with_explanations(question, shown, hits)
-    shown = completing.with_rest_of_table(shown, hits)
     shown = asked_for.with_entries(question, shown, hits)
     shown = asked_for.with_options(question, shown, options)
+    shown = with_whole_list(question, shown, hits)
     is_about_options = options and question.names
     return completing.with_example(shown, hits) if needs_example and not is_about_options else shown
 

@@ -18,7 +18,7 @@ _SHORTEST_ENTRY, _SHORTEST_PROSE = 70, 150
 Less than this is not worth a mark, and says little alone.
 """
 _SHORT_LIST = 700
-"""In characters. Some items of a short list are easily taken for all of them."""
+"""In characters. Some items of a short list or table are easily taken for all of them."""
 _REFERS_BACK = (
     r"(?:Otherwise|However|Instead|That|These|Here|And|But|So|Then|If so|For example|The same"
     r"|(?:In t|T)he above|In th(?:is|at) case|This (?:example|will|would))\b"
@@ -149,13 +149,15 @@ def _cuts(candidate: Candidate, blocks: list[str]) -> Iterator[int]:
     has_signature = is_api and candidate.passage.opens
     # Parameters, and a list that comes from an earlier passage, are read one item at a time.
     is_new_list = not (is_api or starts_entry([Piece(blocks[0].lstrip())]))
+    is_new_table = not candidate.passage.piece.opener
     size, left, number = 0, len(candidate.passage.piece.text), 0
     for unit in units([*map(Piece, blocks)], left):
         is_entry = starts_entry(unit)
         shortest = _SHORTEST_ENTRY if is_api or is_entry or was_entry else _SHORTEST_PROSE
         text = unit[0].text
-        is_item = is_entry and not text.startswith(("|", "`", "**"))
-        in_list = is_item and is_new_list and size < _SHORT_LIST
+        is_item = is_entry and not text.startswith(("`", "**"))
+        is_new = is_new_table if text[0] == "|" else is_new_list
+        in_list = is_item and is_new and size < _SHORT_LIST
         goes_on = in_list or (number == 1 and has_signature) or re.match(_REFERS_BACK, text)
         was_entry = is_entry or starts_entry(unit[-1:])
         if min(size, left) >= shortest and not goes_on:

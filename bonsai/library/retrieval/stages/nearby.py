@@ -11,7 +11,7 @@ from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import IndexedPassage
 from bonsai.text.terms import terms
 
-_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION = 2, 3, 2, 50
+_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION, _IN_A_LIST = 2, 3, 2, 50, 10
 """In passages."""
 _SYNOPSIS = terms("synopsis") + " "
 
@@ -30,6 +30,11 @@ def of_section(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candida
     last = best.number if best.passage.closes else best.number + reach
     near = _in_page(indexes, best, range(first, last + 1))
     return [each for each in near if each.section == best.section]
+
+
+def surrounding(indexes: Sequence[PassageIndex], one: Candidate) -> list[Candidate]:
+    """As many passages on each side of this one as a long list takes, whatever their sections."""
+    return _in_page(indexes, one, range(max(one.number - _IN_A_LIST, 0), one.number + _IN_A_LIST))
 
 
 def following(indexes: Sequence[PassageIndex], entry: Candidate) -> list[Candidate]:

@@ -13,6 +13,7 @@ from bonsai.library.retrieval.stages.nearby import (
     entries_named,
     following,
     of_section,
+    surrounding,
     synopsis,
 )
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
@@ -34,6 +35,8 @@ _LONGEST_COMMAND = 60
 """In characters of a page's title."""
 _MOST_READ, _NAMED_GAIN = 5, 0.8
 """How many of the best passages are read for names, and what an entry gains by being named."""
+_REFERRED_COVERAGE = 0.5
+"""How much of the question a section must have to gain from being referred to."""
 _NAME_IN_CODE = r"`(?:[\w$]*+\.)*+([A-Za-z_]\w{3,}+)[`(]"
 
 
@@ -52,6 +55,35 @@ def with_references(hits: list[Hit]) -> list[Hit]:
     return best_first([*map(raised, hits)]) if naming else hits
 
 
+def with_referred(question: Question, hits: list[Hit]) -> list[Hit]:
+    """An entry of a few lines may only say where the details are. Then those are likely too."""
+    best = hits[0]
+    passage = best.candidate.passage
+    is_brief = best.candidate.in_section == 1 and not passage.piece.has_code
+    if not (is_brief and passage.references and " " in question.text):
+        return hits
+    covering = (hit for hit in hits[1:] if hit.features.coverage >= _REFERRED_COVERAGE)
+    first = next((hit for hit in covering if _refers_to(best.candidate, hit.candidate)), None)
+    if not first:
+        return hits
+    gain = max(best.score - _NEEDED - first.score, 0)
+
+    def raised(hit: Hit) -> Hit:
+        is_referred = hit.candidate.section == first.candidate.section
+        return hit._replace(score=hit.score + gain) if is_referred else hit
+
+    return best_first([*map(raised, hits)])
+
+
+def _refers_to(one: Candidate, other: Candidate) -> bool:
+    """Whether a link of the first has the other's anchor, or one of its headings for a label."""
+    return any(
+        other.address == target.partition("#")[0]
+        and (label in other.passage.path[1:] or target.endswith(f"#{other.passage.anchor}"))
+        for label, target in one.passage.references
+    )
+
+
 def with_context(question: Question, hits: list[Hit], indexes: Sequence[PassageIndex]) -> list[Hit]:
     """What stands beside the best passage is likely too, though it may share no word."""
     best = hits[0]
@@ -59,6 +91,12 @@ def with_context(question: Question, hits: list[Hit], indexes: Sequence[PassageI
     for each, loss in _context(question, hits, indexes):
         hit = found.get(each.id) or best._replace(candidate=each, score=-inf, block_similarities=())
         found[each.id] = hit._replace(score=max(hit.score, best.score - loss))
+    if question.listed:
+        # These are read only for their lists, and must not pass for relevant.
+        unranked = Hit(best.candidate, -inf, best.features._replace(coverage=0), ())
+        for one in {hit.candidate.section: hit.candidate for hit in hits[:_MOST_READ]}.values():
+            for each in surrounding(indexes, one):
+                found.setdefault(each.id, unranked._replace(candidate=each))
     return best_first([*found.values()])
 
 
@@ -74,7 +112,8 @@ def _context(
     has_table = any("\n| " in each.passage.piece.text for each in ranked)
     if question.names or best.kind == "api" or has_table:
         yield from ((each, _IN_RESERVE) for each in of_section(indexes, best))
-    if question.is_name and hits[0].features.entry > _OWN_ENTRY and best.kind != "api":
+    is_own_entry = question.is_name and hits[0].features.entry > _OWN_ENTRY
+    if (is_own_entry or _announces(best)) and best.kind != "api":
         for each in following(indexes, best):
             yield each, _FOR_EACH_STEP * (each.number - best.number)
     # Things that are compared are mostly documented side by side.
@@ -84,6 +123,10 @@ def _context(
             yield from ((each, _NEEDED) for each in entries_named(indexes, side, name)[:1])
     if _names_page(question, best):
         yield from ((each, _NEEDED) for each in synopsis(indexes, best))
+
+
+def _announces(candidate: Candidate) -> bool:
+    return candidate.passage.piece.text.rstrip().endswith(":")
 
 
 def _names_page(question: Question, candidate: Candidate) -> bool:

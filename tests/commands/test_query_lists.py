@@ -1,0 +1,41 @@
+"""A question about all the values of something gets all of them, and not a few by chance."""
+
+import pytest
+
+URL = "https://docs.kiln.test/guide/firing"
+FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
+NAMES = [f"bisque{letter}" for letter in "abcdefghijklmnop"]
+MEANING = "Holds the heat for a while, and then lets the chamber cool down by itself, slowly."
+TABLE = "| Name | Meaning |\n|---|---|\n" + "".join(f"| `{n}` | {MEANING} |\n" for n in NAMES)
+ITEMS = "".join(f"- `{name}`: {MEANING}\n" for name in NAMES)
+
+
+def answer(user, *args):
+    return user.run("query", "--json", *args).data["content"]
+
+
+def note_modes(user, rows):
+    text = f"Fires the kiln in a mode.\n\n{FILLER}\n\n{FILLER}\n\nThe modes are:\n\n{rows}"
+    user.note(URL, f"# API\n\n## `fire(mode)`\n\n{text}")
+
+
+@pytest.mark.parametrize("rows", [TABLE, ITEMS], ids=["table", "list"])
+@pytest.mark.parametrize("question", ["kiln fire modes", "possible values for fire mode"])
+def test_a_list_that_is_asked_for_is_whole(user, rows, question):
+    note_modes(user, rows)
+    text = answer(user, question)
+    assert [name for name in NAMES if name in text] == NAMES
+
+
+def test_a_question_on_one_row_does_not_get_them_all(user):
+    note_modes(user, TABLE)
+    text = answer(user, "bisquep fire modes")
+    assert "bisquep" in text
+    assert sum(name in text for name in NAMES) < len(NAMES)
+
+
+def test_a_whole_list_keeps_to_the_budget(user):
+    note_modes(user, TABLE)
+    data = user.json("query", "kiln fire modes", "--budget", 200).data
+    assert len(data["content"]) <= 800
+    assert data["truncated"]
