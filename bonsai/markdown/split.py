@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from bonsai.markdown.parser import ParsedText
 from bonsai.markdown.records import Piece, table_header
+from bonsai.markdown.units import SENTENCE_BREAK
 
 _PROSE = {"Paragraph", "Heading", "Item", "HtmlBlock", "FootnoteDefinition", "Rule"}
+_FULL_STOP = r"\.[ \n]|。"
 _FENCE_LINE = re.compile(r"([^`~\n]*)(`{3,}|~{3,}).*\n?")
 
 
@@ -81,8 +83,14 @@ def _cut(block: str, start: int, limit: int, by_line: bool) -> int:
     In code, a blank line takes the place of a sentence's end.
     """
     floor = start + (limit - start) // (2 if by_line else 5)
-    stops = ("\n\n",) if by_line else (".\n", ". ", "。")
-    end = max(block.rfind(stop, floor, limit) + len(stop) for stop in stops)
-    if end > floor + 1:
-        return end
+    stops = [*re.compile("\n\n+" if by_line else _FULL_STOP).finditer(block, floor, limit)]
+    if stops:
+        sure = (stop for stop in reversed(stops) if by_line or _ends_sentence(block, stop))
+        return next(sure, stops[-1]).end()
     return block.rfind("\n", start, limit) + 1 or block.rfind(" ", start, limit) + 1 or limit
+
+
+def _ends_sentence(block: str, stop: re.Match[str]) -> bool:
+    """A full stop may also end an abbreviation, such as "e.g." or "etc."."""
+    is_break = re.compile(SENTENCE_BREAK, re.M).match(block, stop.start() + 1)
+    return bool(is_break) and not block[stop.end() : stop.end() + 1].islower()

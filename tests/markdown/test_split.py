@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,6 +42,13 @@ def test_blocks_are_paragraphs_items_and_rows_with_what_is_nested_in_them():
     blocks = ["Intro.\n\n", "- One\n  - Inner\n", "- Two\n\n", "| A |\n|---|\n| 1 |\n", "| 2 |"]
     text = "".join(blocks)
     assert [each.blocks for each in passages(text, sections(text), markup(text))] == [blocks]
+
+
+@pytest.mark.parametrize("middle", ["etc. exist", "etc.\nexist", "e.g. `A`", "vs. B"])
+def test_a_long_paragraph_is_not_cut_after_an_abbreviation(middle):
+    first = "The first sentence ends right here. "
+    text = f"{first}If files, {middle} and so on, then all of them are renamed."
+    assert next(pieces(text, 65, 65)).text == first
 
 
 def test_spellings_of_an_identifier_share_their_terms():
