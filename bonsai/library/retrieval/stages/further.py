@@ -74,12 +74,17 @@ def _summary(opening: Candidate) -> str:
     if opening.entry and is_suspicious(opening.entry.quality_notes):
         return ""  # Text from such a page is printed only with a warning.
     blocks = (each for each in opening.passage.blocks if not re.match(VERSION_REMARK, each.strip()))
-    sentences = filter(None, map(first_sentence, blocks))
-    if 0 < len(sentence := next(sentences, "")) <= _LONGEST_SUMMARY:
+    # What comes after a line that introduces an example is a detail, and would mislead.
+    first = next((each for each in blocks if first_sentence(each) or _introduces(each)), "")
+    if 0 < len(sentence := first_sentence(first)) <= _LONGEST_SUMMARY:
         return sentence
     found = opening.kind == "api" and re.match(_SIGNATURE, opening.passage.piece.text)
     signature = " ".join(found[1].split()) if found else ""
     return f"`{signature}`" if 0 < len(signature) <= _LONGEST_SIGNATURE else ""
+
+
+def _introduces(block: str) -> bool:
+    return block.lstrip()[:1].isalpha() and block.rstrip().endswith(":")
 
 
 def _name(candidate: Candidate) -> str:
