@@ -8,6 +8,15 @@ NAMES = [f"bisque{letter}" for letter in "abcdefghijklmnop"]
 MEANING = "Holds the heat for a while, and then lets the chamber cool down by itself, slowly."
 TABLE = "| Name | Meaning |\n|---|---|\n" + "".join(f"| `{n}` | {MEANING} |\n" for n in NAMES)
 ITEMS = "".join(f"- `{name}`: {MEANING}\n" for name in NAMES)
+ROWS = {
+    "table": TABLE,
+    "code": ITEMS,
+    "bold": ITEMS.replace("`", "**"),
+    "sentences": ITEMS.replace("- `", "- A `"),
+    "two lists": ITEMS.replace(
+        "- `bisquei`", f"\n{FILLER}\n\nThese modes are rare:\n\n- `bisquei`"
+    ),
+}
 
 
 def answer(user, *args):
@@ -19,7 +28,7 @@ def note_modes(user, rows):
     user.note(URL, f"# API\n\n## `fire(mode)`\n\n{text}")
 
 
-@pytest.mark.parametrize("rows", [TABLE, ITEMS], ids=["table", "list"])
+@pytest.mark.parametrize("rows", ROWS.values(), ids=ROWS)
 @pytest.mark.parametrize("question", ["kiln fire modes", "possible values for fire mode"])
 def test_a_list_that_is_asked_for_is_whole(user, rows, question):
     note_modes(user, rows)
@@ -39,3 +48,11 @@ def test_a_whole_list_keeps_to_the_budget(user):
     data = user.json("query", "kiln fire modes", "--budget", 200).data
     assert len(data["content"]) <= 800
     assert data["truncated"]
+
+
+def test_a_row_may_have_the_name_of_the_whole_list(user):
+    rows = f"{ITEMS}- `cone`: Bends in the heat.\n"
+    text = f"Cone markers show the heat. {FILLER}\n\n{FILLER}\n\nThese come with it:\n\n{rows}"
+    user.note(URL, f"# API\n\n## Cone markers\n\n{text}")
+    text = answer(user, "cone markers")
+    assert [name for name in NAMES if name in text] == NAMES

@@ -16,8 +16,8 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.units import SENTENCE_BREAK
 from bonsai.text.terms import terms
 
-_ROW = r"^(?:\| (?!---)|[-*+] +(?:\*\*)?`)"
-"""A table's row, or a list's item that starts with code."""
+_ROW = r"^(?:\| (?!---)|[-*+] +(?:\*\*|(?:An? |The )?`))"
+"""A table's row, or a list's item that starts with a name, in code or in bold."""
 _ROW_NAME = r"(?m)^[-*+| ]++`([\w-]++)"
 _FEWEST_ROWS = 3
 _LONGEST_LIST = 1100
@@ -34,9 +34,11 @@ def with_whole_list(question: Question, shown: list[Excerpt], hits: Sequence[Hit
     found: list[Hit] = []
     if question.listed:
         called = [each for each in _lists(hits) if _is_asked_for(each, question)]
-        found = max(called, key=lambda each: _score(each, hits), default=[])
-        if found and _score(found, hits) < best.score - _GAP:
-            found = []
+        first = max(called, key=lambda each: _score(each, hits), default=[])
+        if first and _score(first, hits) >= best.score - _GAP:
+            # A section may divide its list into several.
+            section = first[0].candidate.section
+            found = [hit for each in called if each[0].candidate.section == section for hit in each]
     if not found and _headings_say_it_all(best):
         own = [hit for hit in hits if hit.candidate.section == best.candidate.section]
         found = [hit for each in _lists(own) if "\n| " in _text(each) for hit in each]
@@ -80,15 +82,16 @@ def _text(run: list[Hit]) -> str:
 def _is_asked_for(run: list[Hit], question: Question) -> bool:
     """Whether its heading, its header or the sentence before it has the question's word for it.
 
-    A question that names one of the rows is about that row alone.
+    A question that names one of the rows is about that row alone, unless the heading names it too.
     """
     text = _text(run)
-    if not set(re.findall(_ROW_NAME, text)).isdisjoint(question.text.split()):
-        return False
     before, row = re.split(f"(?m)(?={_ROW})", text, maxsplit=1)
     header = row.partition("\n")[0] if row[0] == "|" else ""
     titles = f"{run[0].candidate.fields.heading}{terms(header)} "
     lead_in = re.split(SENTENCE_BREAK, before.rstrip(". \n")[-_LONGEST_LEAD_IN:])[-1]
+    named = set(re.findall(_ROW_NAME, text)).intersection(question.text.split())
+    if any(f" {terms(name)} " not in titles for name in named):
+        return False
     return f"{terms(question.listed)} " in titles or question.listed in lead_in.lower()
 
 
