@@ -511,3 +511,22 @@ def test_a_passage_that_ends_in_a_colon_comes_with_what_it_announces(user):
     steps = "### Wedge\n\nKnead the clay.\n\n### Throw\n\nShape it on the wheel."
     user.note(URL, f"# Guide\n\n## Making a pot\n\n{FILLER}To make a pot, do this:\n\n{steps}")
     assert "Knead the clay" in ask(user, "make a pot")["content"]
+
+
+def test_a_plain_word_names_the_entry_that_takes_the_parameter(user):
+    user.note(
+        URL,
+        f"# API\n\n## `trays(batch_size=None)`\n\nLoads them. Each load has a `batch_size`.\n\n"
+        f"## `batch_size`\n\nThe `batch_size` of a loader.\n\n"
+        f"## `loader(batch_size=20)`\n\n{FILLER}",
+    )
+    assert ask(user, "loader batch_size")["anchors"][0] == "loaderbatch_size20"
+
+
+def test_a_name_gets_its_entry_though_it_is_the_first_word(user):
+    user.note(
+        URL,
+        "# API\n\n## `class ConeRef(cone)`\n\nUse `ConeRef` in a `Firing` to refer to its cone.\n\n"
+        f"## `class Firing(kiln)`\n\nHeats the ware. {FILLER}",
+    )
+    assert "Heats the ware" in ask(user, "Firing ConeRef")["content"]

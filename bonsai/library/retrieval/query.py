@@ -27,7 +27,12 @@ from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
 from bonsai.library.retrieval.stages.qualified_names import QualifiedNames
 from bonsai.library.retrieval.stages.ranking import Hit, rank
-from bonsai.library.retrieval.stages.related import with_context, with_references, with_referred
+from bonsai.library.retrieval.stages.related import (
+    with_call,
+    with_context,
+    with_references,
+    with_referred,
+)
 from bonsai.library.retrieval.stages.render import Style
 from bonsai.library.retrieval.stages.retrieve import retrieve
 from bonsai.secrets import redact
@@ -119,7 +124,8 @@ def _ranked(
             near_filters = unmatched(indexes, filters)
         hits = meaning.rescore(rank(question, _with_flaws_confirmed(cache, candidates), corpus))
         if hits:
-            hits = with_context(question, with_referred(question, with_references(hits)), indexes)
+            hits = with_referred(question, with_call(question, with_references(hits)))
+            hits = with_context(question, hits, indexes)
     return hits, corpus, near_filters
 
 

@@ -20,7 +20,7 @@ _NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
 
 def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """Each of a few names gets its own entry, as both sides of a comparison must."""
-    capitals = [word for word in question.text.split()[1:] if word[0].isupper()]
+    capitals = [word for word in question.text.split() if word[0].isupper()]
     names = list(dict.fromkeys([*question.names, *capitals]))[:_MOST_NAMES]
     if len(names) < 2 or not question.is_short:
         return shown

@@ -18,6 +18,7 @@ from bonsai.library.retrieval.stages.nearby import (
 )
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.symbol_features import own_name
+from bonsai.markdown.records import split_signature
 from bonsai.text.terms import terms
 
 _BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
@@ -64,13 +65,31 @@ def with_referred(question: Question, hits: list[Hit]) -> list[Hit]:
         return hits
     covering = (hit for hit in hits[1:] if hit.features.coverage >= _REFERRED_COVERAGE)
     first = next((hit for hit in covering if _refers_to(best.candidate, hit.candidate)), None)
-    if not first:
+    return _with_section_raised(hits, first, best.score - _NEEDED) if first else hits
+
+
+def with_call(question: Question, hits: list[Hit]) -> list[Hit]:
+    """In `iterator chunk_size`, the plain word is a name too, if its entry takes that parameter."""
+    if question.is_name or not (question.names and question.is_short):
         return hits
-    gain = max(best.score - _NEEDED - first.score, 0)
+    words = set(question.text.split()).difference(question.names)
+
+    def is_call(hit: Hit) -> bool:
+        parameters = split_signature("".join(hit.candidate.passage.path[-1:]))[1]
+        takes_them = set(re.findall(r"\w+", parameters)).issuperset(question.names)
+        return takes_them and own_name(hit.candidate) in words and not hit.features.noise
+
+    first = next(filter(is_call, hits), hits[0])
+    return hits if first is hits[0] else _with_section_raised(hits, first, hits[0].score + _NEEDED)
+
+
+def _with_section_raised(hits: list[Hit], first: Hit, score: float) -> list[Hit]:
+    """`first` gets at least this score, and the rest of its section gains as much as it does."""
+    gain = max(score - first.score, 0)
 
     def raised(hit: Hit) -> Hit:
-        is_referred = hit.candidate.section == first.candidate.section
-        return hit._replace(score=hit.score + gain) if is_referred else hit
+        is_own = hit.candidate.section == first.candidate.section
+        return hit._replace(score=hit.score + gain) if is_own else hit
 
     return best_first([*map(raised, hits)])
 
