@@ -90,7 +90,7 @@ def _is_asked_for(run: list[Hit], question: Question) -> bool:
     titles = f"{run[0].candidate.fields.heading}{terms(header)} "
     lead_in = re.split(SENTENCE_BREAK, before.rstrip(". \n")[-_LONGEST_LEAD_IN:])[-1]
     named = set(re.findall(_ROW_NAME, text)).intersection(question.text.split())
-    if any(f" {terms(name)} " not in titles for name in named):
+    if any(f"{terms(name)} " not in titles for name in named):
         return False
     return f"{terms(question.listed)} " in titles or question.listed in lead_in.lower()
 
