@@ -56,6 +56,11 @@ class Passage(NamedTuple):
     """Where in its text each block starts, apart from the first."""
 
     @property
+    def heading(self) -> str:
+        """That of its own section. Text above the first heading has none."""
+        return self.path[-1] if self.path else ""
+
+    @property
     def blocks(self) -> list[str]:
         """Its paragraphs, list items, table rows and code blocks, which add up to its text."""
         text = self.piece.text

@@ -71,6 +71,11 @@ def _is_only_code(piece: Piece) -> bool:
     return piece.text.startswith(("`", "**`")) and bool(re.fullmatch(_ONLY_CODE, piece.text))
 
 
+def ends_in_colon(text: str) -> bool:
+    """Such text announces what follows it, whatever its length."""
+    return text.rstrip().endswith(":")
+
+
 def is_lead_in(paragraph: str) -> bool:
     """Whether it is one short line that only announces what follows it."""
     if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bonsai.markdown.deprecation import is_deprecated_entry
 from bonsai.markdown.records import Passage, split_code, split_signature
-from bonsai.markdown.units import is_menu
+from bonsai.markdown.units import ends_in_colon, is_menu
 from bonsai.store.entry import Entry
 from bonsai.store.index.page_kinds import REFERENCE, PageKind, page_kind, section_kind
 from bonsai.text.terms import is_dotted, terms
@@ -142,9 +142,9 @@ def stub(kind: PageKind, passage: Passage, fields: Fields) -> float:
     """
     if kind != "api":
         text = passage.piece.text
-        leads_on = len(text) < _SHORT_LEAD_IN and text.rstrip().endswith(":")
+        leads_on = len(text) < _SHORT_LEAD_IN and ends_in_colon(text)
         return 0.7 * (leads_on or (passage.opens and is_menu(text)))
-    if re.search(_PRIVATE, "".join(passage.path[-1:])):
+    if re.search(_PRIVATE, passage.heading):
         return 1
     return max(1 - len(fields.body) / _EXPLAINED, 0)
 

@@ -27,7 +27,7 @@ def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) 
     best = shown[0].candidate
     own = [hit.candidate for hit in hits if hit.candidate.section == best.section]
     start = "".join(each.passage.piece.text for each in own if each.passage.opens)
-    signature = "".join(best.passage.path[-1:]) + start * (best.kind == "api")
+    signature = best.passage.heading + start * (best.kind == "api")
     openings = [hit for hit in hits if hit.candidate.passage.opens and not hit.features.noise]
     entries = (
         next((hit for hit in openings if own_name(hit.candidate) == name), None)
@@ -40,7 +40,7 @@ def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) 
 
 def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]:
     """The items and rows that explain the options or parameters which the question names."""
-    title = re.findall(r"[\w$-]+", split_signature("".join(best.candidate.passage.path[-1:]))[0])
+    title = re.findall(r"[\w$-]+", split_signature(best.candidate.passage.heading)[0])
     typed = (each.word for each in question.terms if each.weight == 1)
     words = (word.strip("`") for word in typed if question.is_short or is_identifier(word))
     names = (word.partition("=")[0].removesuffix("()") for word in words)

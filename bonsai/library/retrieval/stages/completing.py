@@ -22,7 +22,7 @@ _PARTS_OF_A_PROMPT = 3
 def with_own_entry(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """After a part of an API entry comes its start, or for a name all of a short entry."""
     best = shown[0].candidate
-    if best.kind != "api" and not any(split_signature(t)[1] for t in best.passage.path[-1:]):
+    if best.kind != "api" and not split_signature(best.passage.heading)[1]:
         return shown
     is_whole = question.is_name and best.in_section <= _SHORT_ENTRY
     own = [hit for hit in hits if hit.candidate.section == best.section]
@@ -58,8 +58,7 @@ def with_explanations(
     """A parameter that is asked about may be only in a signature, and explained elsewhere."""
     page = shown[0].candidate.page
     for name in (each.word for each in question.terms if is_identifier(each.word)):
-        titles = shown[0].candidate.passage.path[-1:]
-        if not any(name in split_signature(title)[1] for title in titles):
+        if name not in split_signature(shown[0].candidate.passage.heading)[1]:
             continue
         if not any(name in part.piece.text for part in shown):
             near = (whole(hit) for hit in hits if hit.candidate.page == page)

@@ -9,7 +9,7 @@ from bonsai.library.retrieval.stages.excerpts import Excerpt
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import shortened
 from bonsai.markdown.records import split_signature
-from bonsai.markdown.units import first_sentence
+from bonsai.markdown.units import ends_in_colon, first_sentence
 from bonsai.store.index.passage_fields import VERSION_REMARK
 from bonsai.store.trust import is_suspicious
 from bonsai.text.tokens import length
@@ -84,12 +84,12 @@ def _summary(opening: Candidate) -> str:
 
 
 def _introduces(block: str) -> bool:
-    return block.lstrip()[:1].isalpha() and block.rstrip().endswith(":")
+    return block.lstrip()[:1].isalpha() and ends_in_colon(block)
 
 
 def _name(candidate: Candidate) -> str:
     """The end of its symbol's name, which is enough to ask for it. A chapter has none."""
-    name, parameters = split_signature("".join(candidate.passage.path[-1:]))
+    name, parameters = split_signature(candidate.passage.heading)
     if candidate.kind == "api":
         return ".".join(name.split(".")[1:][-2:]) or name
     name = name.removeprefix("class ")
@@ -100,6 +100,6 @@ def _name(candidate: Candidate) -> str:
 
 
 def _title(candidate: Candidate) -> str:
-    title = _name(candidate) or split_signature("".join(candidate.passage.path[-1:]))[0]
+    title = _name(candidate) or split_signature(candidate.passage.heading)[0]
     is_common = title in _IN_MANY_PAGES and candidate.kind != "api"
     return shortened(f"{candidate.title} > {title}" if is_common else title)

@@ -19,6 +19,7 @@ from bonsai.library.retrieval.stages.nearby import (
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.markdown.records import split_signature
+from bonsai.markdown.units import ends_in_colon
 from bonsai.text.terms import terms
 
 _BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
@@ -75,9 +76,10 @@ def with_call(question: Question, hits: list[Hit]) -> list[Hit]:
     words = set(question.text.split()).difference(question.names)
 
     def is_call(hit: Hit) -> bool:
-        parameters = split_signature("".join(hit.candidate.passage.path[-1:]))[1]
-        takes_them = set(re.findall(r"\w+", parameters)).issuperset(question.names)
-        return takes_them and own_name(hit.candidate) in words and not hit.features.noise
+        if hit.features.noise or own_name(hit.candidate) not in words:
+            return False
+        parameters = split_signature(hit.candidate.passage.heading)[1]
+        return set(re.findall(r"\w+", parameters)).issuperset(question.names)
 
     first = next(filter(is_call, hits), hits[0])
     return hits if first is hits[0] else _with_section_raised(hits, first, hits[0].score + _NEEDED)
@@ -132,7 +134,7 @@ def _context(
     if question.names or best.kind == "api" or has_table:
         yield from ((each, _IN_RESERVE) for each in of_section(indexes, best))
     is_own_entry = question.is_name and hits[0].features.entry > _OWN_ENTRY
-    if (is_own_entry or _announces(best)) and best.kind != "api":
+    if (is_own_entry or ends_in_colon(best.passage.piece.text)) and best.kind != "api":
         for each in following(indexes, best):
             yield each, _FOR_EACH_STEP * (each.number - best.number)
     # Things that are compared are mostly documented side by side.
@@ -142,10 +144,6 @@ def _context(
             yield from ((each, _NEEDED) for each in entries_named(indexes, side, name)[:1])
     if _names_page(question, best):
         yield from ((each, _NEEDED) for each in synopsis(indexes, best))
-
-
-def _announces(candidate: Candidate) -> bool:
-    return candidate.passage.piece.text.rstrip().endswith(":")
 
 
 def _names_page(question: Question, candidate: Candidate) -> bool:

@@ -25,10 +25,10 @@ def named(
 
     Many classes may have a member of one name, so one that is not explained counts for less again.
     """
-    _, path, piece, opens, *_ = candidate.passage
+    _, _, piece, opens, *_ = candidate.passage
     if not (opens and own_name(candidate) in names):
         return 0
-    name, parameters = split_signature("".join(path[-1:]))
+    name, parameters = split_signature(candidate.passage.heading)
     if candidate.kind != "api":
         return _MEMBER * bool(parameters or is_identifier(own_name(candidate)))
     if not piece.text.lstrip().startswith("```"):
@@ -41,7 +41,7 @@ def named(
 
 def own_name(candidate: Candidate) -> str:
     """`rm`, for a passage under the heading `fs.rm(path)`."""
-    name = split_signature("".join(candidate.passage.path[-1:]))[0]
+    name = split_signature(candidate.passage.heading)[0]
     return name.rpartition(".")[2].removeprefix("class ")
 
 
@@ -70,7 +70,7 @@ def internal(passage: Passage) -> int:
 
     A type is one too, since it seldom answers what the function that takes it does not.
     """
-    symbol = "".join(passage.path[-1:])
+    symbol = passage.heading
     parts = symbol.split(".")
     in_other_entry_point = symbol.count("/") > symbol.startswith("@")
     in_inner_module = len(parts) > 2 and not parts[1][:1].isupper()

@@ -13,7 +13,7 @@ from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.excerpts import Excerpt, unique, whole
 from bonsai.library.retrieval.stages.ordering import within
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.units import SENTENCE_BREAK
+from bonsai.markdown.units import SENTENCE_BREAK, ends_in_colon
 from bonsai.text.terms import terms
 
 _ROW = r"^(?:\| (?!---)|[-*+] +(?:\*\*|(?:An? |The )?`))"
@@ -71,7 +71,7 @@ def _goes_on(before: Candidate, one: Candidate) -> bool:
     if text[:1] != " " and not re.match(_ROW, text):
         return False
     above = before.passage.piece.text
-    is_open = above.rstrip().endswith(":") or re.search(_ROW, above, re.M)
+    is_open = ends_in_colon(above) or re.search(_ROW, above, re.M)
     return before.section == one.section or (text[0] != "|" and bool(is_open))
 
 
