@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.contract import conforms
+from tests.support.entries import put
 from tests.support.web import page
 
 URL = "https://docs.kiln.test/guide/firing"
@@ -443,7 +444,8 @@ def test_both_sides_of_a_comparison_get_their_entries(user):
 
 def test_a_common_word_is_compared_as_the_entry_beside_the_other_side(user):
     for n in range(70):
-        user.note(f"{URL}{n}", f"# Step {n}\n\n## Wait {n}\n\nWait, and wait {n} times.")
+        text = f"# Step {n}\n\n## Wait {n}\n\nWait, and wait {n} times."
+        put(user, f"{URL}{n}", text, title=f"Step {n}")
     user.note(URL, f"# Kiln\n\n## `gather(*pots)`\n\nAll at once.\n\n## `wait(pots)`\n\n{FILLER}")
     assert "waitpots" in [each["anchor"] for each in ask(user, "gather vs wait")["passages"][:3]]
 

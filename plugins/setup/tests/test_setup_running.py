@@ -157,7 +157,7 @@ def test_a_url_that_bonsai_refuses_goes_ahead(redirect, url):
 
 
 def test_a_resolver_that_hangs_does_not_hold_up_a_fetch(user, redirect):
-    stub = "socket.getaddrinfo = lambda *a, **k: __import__('time').sleep(60)\n"
+    stub = "_socket.getaddrinfo = lambda *a, **k: __import__('time').sleep(60)\n"
     (user.home / "sitecustomize.py").write_text(
         (SITE_HOOKS / "sitecustomize.py").read_text() + stub
     )
