@@ -132,7 +132,7 @@ def _rows(index: DocsetIndex, query: str) -> dict[int, str]:
 
 def _score(passage: Passage, path: str, owner: str, name: str, is_rare: bool) -> int:
     """How surely a section is about the symbol, and not about another with the same name."""
-    heading = _HEADING_NAME.match(passage.path[-1]) if passage.path else None
+    heading = _HEADING_NAME.match(passage.heading)
     written = split_name(heading[1].rstrip(":")) if heading else []
     if not written or written[-1] != name:
         return 0
@@ -140,5 +140,5 @@ def _score(passage: Passage, path: str, owner: str, name: str, is_rare: bool) ->
         return 3 if is_rare or len(written) == 1 else 1
     word = (re.findall(r"[A-Z]?[a-z]+", owner) or [owner])[-1].lower()
     if word in " ".join([path, *passage.path]).lower():
-        return 3 if word in f"{path} {passage.path[-1]}".lower() else 2
+        return 3 if word in f"{path} {passage.heading}".lower() else 2
     return int(is_rare)

@@ -18,7 +18,7 @@ def members_pointer(cache: Cache, question: Question, kept: Kept, scope: Scope) 
         return []
     if best.fields.body.strip():
         return []
-    owner = best.passage.path[-1]
+    owner = best.passage.heading
     names = [
         last
         for docset, db in scope.indexes
