@@ -3,6 +3,7 @@ BIN := .venv/bin
 PLUGINS := $(dir $(wildcard plugins/*/pyproject.toml))
 
 UV := $(BIN)/uv
+PYTEST := pytest -q -n auto --dist worksteal
 MODEL_REVISION := 751bff37182d3f1213fa05d7196b954e230abad9
 # uv then trusts the system's certificates, as pip does.
 export UV_SYSTEM_CERTS := 1
@@ -20,11 +21,11 @@ run: export BONSAI_RUN_URL := $(value URL)
 unexport URL
 
 test: .venv/dev .venv/model
-	$(BIN)/pytest -q -n auto
+	$(BIN)/$(PYTEST)
 
 # The same tests, on the lowest version of each dependency that a pyproject.toml allows.
 test-lowest: .venv/lowest .venv/model
-	TEST_MODEL_DIR=$(CURDIR)/.venv/model .venv/lowest/bin/pytest -q -n auto $(strip $(TESTS))
+	TEST_MODEL_DIR=$(CURDIR)/.venv/model .venv/lowest/bin/$(PYTEST) $(strip $(TESTS))
 
 wheels: .venv/dev
 	UV=$(UV) scripts/check_wheels.sh
@@ -57,8 +58,9 @@ lock: .venv/dev
 	touch $@
 
 .venv/dev: .venv/core $(PLUGINS:%=%pyproject.toml)
-	$(BIN)/pip install -q --requirement requirements.lock
-	$(BIN)/pip install -q --no-deps $(PLUGINS:%=--editable %)
+	$(BIN)/pip install -q --constraint requirements.lock uv
+	$(UV) pip install -q --python .venv --compile-bytecode --requirement requirements.lock \
+		$(PLUGINS:%=--editable %)
 	touch $@
 
 # Without the model, its tests are skipped. In CI they fail.
