@@ -532,3 +532,47 @@ def test_a_name_gets_its_entry_though_it_is_the_first_word(user):
         f"## `class Firing(kiln)`\n\nHeats the ware. {FILLER}",
     )
     assert "Heats the ware" in ask(user, "Firing ConeRef")["content"]
+
+
+def test_each_form_of_an_option_is_shown(user):
+    forms = "- `--soak 30` holds the peak.\n- `--soak auto` waits for the cone.\n"
+    listed = f"{options('--vent')}{forms}{options('--cool')}"
+    user.note(URL, f"# Kiln\n\n{FILLER}\n\n{FILLER}\n\nThe flags are:\n\n{listed}")
+    assert forms.strip() in ask(user, "--", "kiln --soak")["content"]
+
+
+def test_a_paragraph_that_starts_with_a_name_keeps_the_example_above_it(user):
+    example = "To add one, call this:\n\n```py\nkiln.add_shelf(Mullite)\n```"
+    explained = "`add_shelf()` takes the shelf's class. Mullite is the usual one."
+    user.note(
+        URL, f"# Loading\n\n{FILLER}\n\n{FILLER}\n\n{FILLER[:250]}\n\n{example}\n\n{explained}"
+    )
+    assert f"{example}\n\n{explained}" in ask(user, "add_shelf mullite")["content"]
+
+
+def test_a_member_is_found_after_the_askers_own_variable(user):
+    steps = "".join(f"## Step {n}\n\nSet the heat for the peak.\n\n" for n in range(900))
+    user.note(URL, f"# Kiln\n\n## `kiln.setPeakHeat(degrees)`\n\nLimits it.\n\n{steps}")
+    found = ask(user, "oven.setPeakHeat")
+    assert (found["match"], found["anchors"][0]) == ("weak", "kilnsetpeakheatdegrees")
+    assert "[Not mentioned: oven.setPeakHeat]" in found["content"]
+    assert ask(user, "oven.setLowHeat")["match"] == "none"
+
+
+def test_a_product_that_is_named_in_passing_does_not_shorten_the_answer(user):
+    logs = "## Logs\n\nThe kiln writes a firing log.\n\n## Export\n\nExport the firing log as CSV."
+    user.note(URL, f"# Records\n\n{logs}")
+    found = ask(user, "How do I export the kiln firing log for pandas?")
+    assert (found["match"], found["anchors"]) == ("weak", ["export", "logs"])
+    assert ask(user, "pandas export firing log")["anchors"] == ["export"]
+
+
+def test_a_wrapped_line_that_ends_in_a_bracket_ends_no_sentence(user):
+    motor = "It moves the damper\n" + "and turns the wheel (slowly)\n" * 18 + "at last."
+    user.note(
+        URL, f"# Firing\n\n## Damper\n\nA damper. {FILLER[:124]}\n\n## Damper motor\n\n{motor}"
+    )
+    for budget in (150, 170, 190):
+        text = ask(user, "damper", "--budget", budget)["content"]
+        assert text.startswith("## Firing > Damper\n")
+        assert ")\n\n[…]" not in text

@@ -26,6 +26,8 @@ class Product(NamedTuple):
     """Those of its name and of its other names, between spaces."""
     is_certain: bool
     """If not, the word only looks like a name, and may be a typing error."""
+    is_in_passing: bool = False
+    """Whether the best passage is about another product that the question names."""
 
     @property
     def ecosystem(self) -> str:
@@ -84,7 +86,7 @@ def unmet(
             continue
         enough = mentions if has_subject or not product.is_certain else subjects
         if not any(term in enough for term in product.terms):
-            return product
+            return product._replace(is_in_passing=has_subject)
     return None
 
 

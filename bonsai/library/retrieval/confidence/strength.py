@@ -11,6 +11,7 @@ from bonsai.library.retrieval.questions.term_weights import PRIOR, weighted
 from bonsai.library.retrieval.stages.features import WEIGHTS
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.store.index.shortlist import Corpus
+from bonsai.text.terms import terms
 
 LEAST_COVERAGE, STRONG_COVERAGE = 0.38, 0.62
 """The share of the question that one passage must mention, when there are only words to go by."""
@@ -57,6 +58,8 @@ def judge(
     match = _strength(question, hits, corpus, sum(absent.values()), chosen or has_library)
     if match == "strong" and question.is_vague:
         match = "weak"
+    if match == "none" and hits and _has_member(question, hits[0]):
+        match = "weak"
     if chosen:
         return Confidence(match, words)
     if match == "strong" and not (question.is_name or _has_name(question, hits[0])):
@@ -85,6 +88,16 @@ def _has_name(question: Question, hit: Hit) -> bool:
     """No passage has an identifier by chance."""
     is_named = hit.features.named or (question.compared and hit.features.coverage > 0.9)
     return bool(hit.features.qualified or (is_named and question.is_short))
+
+
+def _has_member(question: Question, hit: Hit) -> bool:
+    """`conn.setNoDelay` starts with the asker's own variable, which no manual can have.
+
+    A member of one word, as in `df.merge`, is in many manuals by chance.
+    """
+    text = "".join(hit.candidate.fields)
+    compounds = (found for name in question.names if len(found := terms(name).split()) > 2)
+    return question.is_short and any(f" {whole} " in text for whole, *_ in compounds)
 
 
 def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> bool:

@@ -1,7 +1,8 @@
 """Part of stage four: each thing that a question names is shown, wherever it ranks."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import chain, islice, takewhile
 
 from bonsai.library.retrieval.questions.question import Question, is_identifier
@@ -70,7 +71,7 @@ def with_options(question: Question, shown: list[Excerpt], found: list[Excerpt])
     if not (found and question.names):
         return unique([shown[0], *found, *shown[1:]])
     section = shown[0].candidate.section
-    lists = {part.candidate.id for part in found if _defined(part)}
+    lists = {part.candidate.id for part in found if _has_other_options(part)}
 
     def is_replaced(part: Excerpt) -> bool:
         one = part.candidate
@@ -83,8 +84,15 @@ def with_options(question: Question, shown: list[Excerpt], found: list[Excerpt])
     return unique([*first, *found, *rest])
 
 
+def _has_other_options(part: Excerpt) -> bool:
+    """Whether it is from a list of them. A paragraph may start with a name too."""
+    names = set(_defined(part))
+    others = (_defined(unit) for unit in by_unit(part.hit))
+    return bool(names) and any(each and names.isdisjoint(each) for each in others)
+
+
 def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
-    """The first item, row or signature line that starts with the name, and what it holds."""
+    """The first items, rows or signature lines that start with the name, and what they hold."""
     for hit in hits:
         one = hit.candidate
         text = one.passage.piece.text
@@ -95,7 +103,8 @@ def _definition(name: str, hits: Sequence[Hit]) -> list[Excerpt]:
             if name in _defined(unit):
                 place = one.section, one.number + 1
                 after = (h for h in hits if (h.candidate.section, h.candidate.number) == place)
-                return _with_nested(unit, chain(units[number + 1 :], *map(by_unit, after)))
+                later = chain(units[number + 1 :], *map(by_unit, after))
+                return [unit, *takewhile(partial(_goes_with, unit, name), later)]
     return []
 
 
@@ -118,8 +127,10 @@ def _is_item(part: Excerpt) -> bool:
     return part.piece.text.lstrip().startswith(("- ", "* ", "| ")) and bool(_defined(part))
 
 
-def _with_nested(item: Excerpt, later: Iterable[Excerpt]) -> list[Excerpt]:
+def _goes_with(item: Excerpt, name: str, later: Excerpt) -> bool:
+    """Whether it is nested in the item, or is another form of the same option."""
+
     def indent(part: Excerpt) -> int:
         return len(part.piece.text) - len(part.piece.text.lstrip(" "))
 
-    return [item, *takewhile(lambda part: indent(part) > indent(item), later)]
+    return indent(later) > indent(item) or name in _defined(later)

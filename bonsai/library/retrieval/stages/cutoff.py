@@ -64,11 +64,12 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
         return Kept([], [])
     ordered = by_worth([relevant[0], *filterfalse(_only_announces, relevant[1:])])
     shown = ordered
-    if brief and confidence.product and confidence.product.is_certain:
+    product = confidence.product
+    if brief and product and product.is_certain and not product.is_in_passing:
         shown = ordered[:1]  # The rest would be more of another product's manual.
     elif brief:
         shown = _likely_enough(ordered)
-    if not confidence.product:
+    if not product or product.is_in_passing:
         shown = _completed(question, shown, hits, brief and confidence.match == "strong")
     if question.is_prompt:
         shown = completing.with_rest_of_prompt(question, shown, hits)

@@ -1,5 +1,6 @@
 """Stage five: the kept passages as one text, within the budget and with the way to the rest."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from bonsai.library.retrieval.stages.further import further_entries, further_sec
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import Style, pointers, render
 from bonsai.markdown.records import Piece, join
-from bonsai.markdown.units import leads_into
+from bonsai.markdown.units import leads_into, starts_entry
 from bonsai.text import plurals
 from bonsai.text.terms import terms
 from bonsai.text.tokens import length
@@ -25,7 +26,8 @@ _LOOK_AHEAD = 8
 _SHARE_FOR_ENTRIES, _LEAST_FOR_PASSAGES = 0.4, 1450
 """The most that an answer spends on listing further entries, and the characters that it keeps."""
 _SEE_ALSO = "\n\nSee also:"
-_SENTENCE_ENDS = tuple('.!?。)`*|"”')
+_SENTENCE_END = r"""[.!?。][)`*_"”]*+\s*+\Z|(```|~~~)\n\Z"""
+"""A bracket or a code span alone is none, since a wrapped line may end with one."""
 
 
 class PackOptions(NamedTuple):
@@ -175,4 +177,6 @@ def _is_clean_cut(found: list[Piece], place: int) -> bool:
         return False
     if following.opener:
         return last.text.endswith("\n")
-    return last.text.endswith("\n\n") or last.text.rstrip().endswith(_SENTENCE_ENDS)
+    if last.text.endswith("\n\n") or re.search(_SENTENCE_END, last.text):
+        return True
+    return last.text.endswith("\n") and starts_entry([Piece(following.text.lstrip("> "))])
