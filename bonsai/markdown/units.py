@@ -8,6 +8,8 @@ from bonsai.markdown.records import Piece, fence, without_blank_end
 SENTENCE_BREAK = (
     r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:vs|cf)\.)[\"'”’)]?(?:[ \t]+(?![a-z ])|$)|(?<=[。！？])"
 )
+_WHOLE_END = r"""[.!?。][)`*_"”]*+\s*+\Z|(\n|```|~~~)\n\Z"""
+"""A sentence's or a block's. A bracket or a code span is none, since a wrapped line may end so."""
 _LONGEST_LEAD_IN = 130
 _CALLOUT_TITLE = re.compile(r"[> ]*\*\*[^*\n]+\*\*|> [> ]*#+ .+")
 _ITEM = re.compile(r"[-+*] |\d+[.)] ")
@@ -52,6 +54,14 @@ def leads_into(piece: Piece, following: Piece) -> bool:
     return is_unfinished and (after[:1].islower() or bool(_ITEM.match(after)))
 
 
+def is_clean_break(piece: Piece, following: Piece) -> bool:
+    """Whether a cut between the two parts no sentence, item, table row or code block."""
+    if piece.closer or leads_into(piece, following):
+        return False
+    is_next_entry = following.opener or _ITEM.match(following.text.lstrip("> "))
+    return piece.text.endswith("\n") if is_next_entry else bool(re.search(_WHOLE_END, piece.text))
+
+
 def starts_entry(unit: Sequence[Piece]) -> bool:
     """Whether it is a list item, a table row, or a name or signature and its explanation."""
     first = unit[0]
@@ -73,14 +83,14 @@ def _is_only_code(piece: Piece) -> bool:
 
 def ends_in_colon(text: str) -> bool:
     """Such text announces what follows it, whatever its length."""
-    return text.rstrip().endswith(":")
+    return text.rstrip().endswith((":", "："))
 
 
 def is_lead_in(paragraph: str) -> bool:
     """Whether it is one short line that only announces what follows it."""
     if "\n" in paragraph or len(paragraph) > _LONGEST_LEAD_IN:
         return False
-    return paragraph.endswith((":", "：")) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
+    return ends_in_colon(paragraph) or bool(_CALLOUT_TITLE.fullmatch(paragraph))
 
 
 def first_sentence(block: str) -> str:

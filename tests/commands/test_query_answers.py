@@ -568,7 +568,7 @@ def test_a_product_that_is_named_in_passing_does_not_shorten_the_answer(user):
 
 
 def test_a_wrapped_line_that_ends_in_a_bracket_ends_no_sentence(user):
-    motor = "It moves the damper\n" + "and turns the wheel (slowly)\n" * 18 + "at last."
+    motor = "It moves the damper\n" + "and turns the wheel (slowly)\n" * 18 + "`at` last."
     user.note(
         URL, f"# Firing\n\n## Damper\n\nA damper. {FILLER[:124]}\n\n## Damper motor\n\n{motor}"
     )
@@ -576,3 +576,20 @@ def test_a_wrapped_line_that_ends_in_a_bracket_ends_no_sentence(user):
         text = ask(user, "damper", "--budget", budget)["content"]
         assert text.startswith("## Firing > Damper\n")
         assert ")\n\n[…]" not in text
+
+
+@pytest.mark.parametrize(
+    ("question", "second", "is_shown"),
+    [
+        ("vent", "cjs\nconst { vent } = require('kiln');\nvent(lid, fast, twice, now);", False),
+        ("vent cjs", "cjs\nconst { vent } = require('kiln');\nvent(lid, fast, twice, now);", True),
+        ("vent require", "cjs\nconst { vent } = require('kiln');\nvent(lid, fast, twice);", True),
+        ("vent", "cjs\nmodule.exports = { vent: true };", True),
+        ("vent", "mjs\nimport { vent } from 'kiln';\nvent(lid, slow, twice, now);", True),
+    ],
+)
+def test_an_example_in_two_dialects_is_shown_in_one(user, question, second, is_shown):
+    first = "```mjs\nimport { vent } from 'kiln';\nvent(lid, fast, twice, now);\n```"
+    user.note(URL, f"# Vent\n\nTo vent it:\n\n{first}\n\n```{second}\n```\n\nThen wait.")
+    between = f"```{second}\n```" if is_shown else "[…]"
+    assert ask(user, question)["content"].endswith(f"{first}\n\n{between}\n\nThen wait.")

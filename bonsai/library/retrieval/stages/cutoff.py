@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bonsai.library.retrieval.confidence.strength import Confidence
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages import asked_for, completing
+from bonsai.library.retrieval.stages.dialects import in_one_dialect
 from bonsai.library.retrieval.stages.excerpts import Excerpt, hits_of, unique
 from bonsai.library.retrieval.stages.ordering import (
     HEADING_TOKENS,
@@ -76,7 +77,7 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     if question.wants_code:
         example = completing.example(shown, hits) or completing.example(ordered, [])
         shown = unique([example, *shown]) if example else shown
-    shown = without_overloads(question, shown, hits)
+    shown = in_one_dialect(question, without_overloads(question, shown, hits))
     others = {hit.candidate.id: hit for hit in chain((part.hit for part in ordered), relevant)}
     for part in shown:
         others.pop(part.candidate.id, None)

@@ -1,6 +1,5 @@
 """Stage five: the kept passages as one text, within the budget and with the way to the rest."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from bonsai.library.retrieval.stages.further import further_entries, further_sec
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import Style, pointers, render
 from bonsai.markdown.records import Piece, join
-from bonsai.markdown.units import leads_into, starts_entry
+from bonsai.markdown.units import is_clean_break
 from bonsai.text import plurals
 from bonsai.text.terms import terms
 from bonsai.text.tokens import length
@@ -26,8 +25,6 @@ _LOOK_AHEAD = 8
 _SHARE_FOR_ENTRIES, _LEAST_FOR_PASSAGES = 0.4, 1450
 """The most that an answer spends on listing further entries, and the characters that it keeps."""
 _SEE_ALSO = "\n\nSee also:"
-_SENTENCE_END = r"""[.!?。][)`*_"”]*+\s*+\Z|(```|~~~)\n\Z"""
-"""A bracket or a code span alone is none, since a wrapped line may end with one."""
 
 
 class PackOptions(NamedTuple):
@@ -169,14 +166,4 @@ def _partial(long: Excerpt, options: PackOptions, parts: list[Excerpt], room: in
 
 
 def _is_clean_cut(found: list[Piece], place: int) -> bool:
-    """Whether a cut before `found[place]` parts no sentence, table row or code block."""
-    if place in (0, len(found)):
-        return True
-    last, following = found[place - 1], found[place]
-    if last.closer or leads_into(last, following):
-        return False
-    if following.opener:
-        return last.text.endswith("\n")
-    if last.text.endswith("\n\n") or re.search(_SENTENCE_END, last.text):
-        return True
-    return last.text.endswith("\n") and starts_entry([Piece(following.text.lstrip("> "))])
+    return place in (0, len(found)) or is_clean_break(found[place - 1], found[place])
