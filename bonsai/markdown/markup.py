@@ -19,6 +19,7 @@ _BLOCK_ENDS = {"/" + kind for kind in _BLOCKS}
 # At the start of a line and without its brackets, such a label would open a block.
 _MARKER_LABEL = re.compile(r"\s*(?:#+\s|>|```|~~~|<|(?:[-+*=_#]+|\d+[.)])\s*$)")
 _FOLDED_SOURCE = re.compile(r"`{3,}\S* folded-source\r?\n")
+_BADGE = r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/|/badge(\.svg|/?\?|/?$)"
 _SPACES = re.compile(r"[ \t]*")
 _INDENTED_NEXT = re.compile(r"(?:[ \t]*\r?\n)*+(?: {4}|\t)")
 
@@ -138,11 +139,15 @@ class _Finder:
         return not line.strip(" \t>-+*.)0123456789")
 
     def _close_image(self, _: None, span: Span) -> None:
-        """An image leaves its description, which may be a cell's only content."""
+        """An image leaves its description, which may be a cell's only content.
+
+        A linked badge leaves nothing: "Build status" is no use without the status.
+        """
         image, opened = self._links.pop()
         start, end = self._extent(image, span)
         label_end = self._label_end(opened, start)
-        if self._text[start + 2 : label_end].strip():
+        is_badge = self._links and re.search(_BADGE, image["dest_url"])
+        if self._text[start + 2 : label_end].strip() and not is_badge:
             self._block += Edit(start, start + 2, "[image: "), Edit(label_end + 1, end)
         else:
             self._drop_inline(start, end)

@@ -21,6 +21,8 @@ FILLER = "Many people enjoy this part of the library a great deal."
         ("See [<abbr>MDN</abbr>](x) and [1.](y)", "See <abbr>MDN</abbr> and 1."),
         ("At <https://a.test/x>.", "At <https://a.test/x>."),
         ("A\n\n![](logo.png)\n\n[![Yes](y.png)](x) B", "A\n\n[image: Yes] B"),
+        ("A\n\n[![npm](//img.shields.io/v)](x)\n[![CI](ci/badge.svg)](y)\n\nB", "A\n\nB"),
+        ("A ![Beta](//img.shields.io/beta) B", "A [image: Beta] B"),
         ('## Size <a id="s"></a>\n## Use { #u }\n## Q[¶](#q)', "## Size\n## Use\n## Q"),
         ('- <a id="x"></a> `x` is on', "- `x` is on"),
         ("A\n\n\n\n<!-- hidden -->\n\nB\n\n", "A\n\nB"),

@@ -37,6 +37,12 @@ CASES = {
         "Like `map`.\n\n- `[opts={}]` (`{a: 1}`): Options.\n- **Returns**: It.\n\n"
         "**Example**\n\n```js\nrun()\n```",
     ),
+    "a repeated summary": (
+        "jsdoc",
+        "/**\n * @summary Boils it.\n * @description\n * Boils it.\n *\n * Slowly.\n */",
+        "Boils it.\n\nSlowly.",
+    ),
+    "a short summary": ("jsdoc", "/** Boils\n * @remarks Boils over. */", "Boils\n\nBoils over."),
     "rust": ("rust", "# Examples\n```\n# use a;\nb();", "**Examples**\n```rust\nb();\n```"),
     "go": ("go", "Use:\n\n\tRun()\n", "Use:\n\n```\nRun()\n```"),
 }

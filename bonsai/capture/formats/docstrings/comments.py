@@ -51,6 +51,8 @@ def jsdoc(comment: str) -> str:
         block = _block(tag, "\n".join(lines).strip("\n")) if lines else ""
         if block and parts and block.startswith("- ") and parts[-1].startswith("- "):
             parts[-1] += f"\n{block}"
+        elif parts and tag.lower() in _PROSE_TAGS and f"{block}\n".startswith(f"{parts[-1]}\n"):
+            parts[-1] = block  # A description often starts by repeating the summary.
         elif block:
             parts.append(block)
     return writing.joined(parts)
