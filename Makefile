@@ -8,7 +8,7 @@ MODEL_REVISION := 751bff37182d3f1213fa05d7196b954e230abad9
 # uv then trusts the system's certificates, as pip does.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run test test-lowest wheels smoke-windows lint docs bench lock
+.PHONY: run test test-lowest wheels smoke-windows lint docs glossary bench lock
 
 # Fetch URL. With none, show a question about an installed package and a fetch, in a temporary cache.
 run: .venv/core
@@ -42,6 +42,9 @@ lint: .venv/dev
 
 docs: .venv/dev
 	$(BIN)/python scripts/generate_commands.py
+
+glossary: .venv/dev
+	$(BIN)/python scripts/index_glossary.py
 
 # HTML is any folder of pages, such as a Debian doc package's.
 bench: .venv/dev

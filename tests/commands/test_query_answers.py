@@ -593,3 +593,11 @@ def test_an_example_in_two_dialects_is_shown_in_one(user, question, second, is_s
     user.note(URL, f"# Vent\n\nTo vent it:\n\n{first}\n\n```{second}\n```\n\nThen wait.")
     between = f"```{second}\n```" if is_shown else "[…]"
     assert ask(user, question)["content"].endswith(f"{first}\n\n{between}\n\nThen wait.")
+
+
+def test_a_command_gets_its_own_page_before_others_that_mention_it(user):
+    user.note(f"{URL}/ls", f"# shelf ls\n\n## Description\n\nPrints every one. {FILLER[:124]}")
+    for other in ("tray", "cone", "glaze"):
+        see = f"Like `kiln shelf ls`, `kiln {other} ls` prints a table."
+        user.note(f"{URL}/{other}", f"# {other} ls\n\n## Output of ls\n\n{see} {FILLER[:124]}")
+    assert ask(user, "kiln shelf ls")["passages"][0]["url"] == f"{URL}/ls"

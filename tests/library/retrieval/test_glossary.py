@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,8 @@ from bonsai.library.retrieval.questions.question import parse_question
 from bonsai.text.terms import stem
 from tests.support.handbook import empty_library
 
-LINES = [line for file in Path(glossary.FOLDER).iterdir() for line in file.read_text().splitlines()]
-CONCEPTS = [line.split(": ") for line in LINES if line and not line.startswith("# ")]
+INDEXER = runpy.run_path(str(Path(__file__).parents[3] / "scripts/index_glossary.py"))
+CONCEPTS = [line.split(": ") for line in INDEXER["concepts"]()]
 URL = "https://docs.kiln.test/api"
 MANUAL = """# Kiln
 
@@ -62,6 +63,19 @@ def test_each_line_has_terms_of_its_own_and_ways_to_ask():
         assert re.fullmatch(words, terms), terms
         assert re.fullmatch(rf"{words}( \| {words})+", ways), ways
     assert len({frozenset(terms.split()) for terms, _ in CONCEPTS}) == len(CONCEPTS)
+
+
+def test_the_index_is_up_to_date():
+    is_current = Path(glossary.INDEX).read_text("ascii") == INDEXER["index"]()
+    assert is_current, "Run `make glossary`."
+
+
+def test_each_line_of_the_index_is_found_and_no_other():
+    rows = {key: rest for key, *rest in map(str.split, INDEXER["index"]().strip().splitlines())}
+    for key in [*random.Random(1).sample([*rows], 300), min(rows), max(rows)]:
+        for asked in key, key[:-1], key + "a":
+            assert glossary._row(asked) == rows.get(asked, [])
+    assert glossary._row("!") == glossary._row("я") == []
 
 
 def test_a_concept_is_found_by_its_own_wording():

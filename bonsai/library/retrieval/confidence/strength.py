@@ -1,7 +1,7 @@
 """How sure it is that the best passages answer the question."""
 
 from collections.abc import Sequence
-from math import exp, log
+from math import exp, inf, log
 from typing import NamedTuple
 
 from bonsai.library.reading.selection import MatchStrength
@@ -16,8 +16,10 @@ from bonsai.text.terms import terms
 LEAST_COVERAGE, STRONG_COVERAGE = 0.38, 0.62
 """The share of the question that one passage must mention, when there are only words to go by."""
 LEAST_SIMILARITY, STRONG_SIMILARITY = 0.3, 0.42
-STANDS_OUT, STANDS_OUT_BY_WORDS = 9, 3
+STANDS_OUT, STANDS_OUT_BY_WORDS = 10.4, 3.7
 """How far the best score must be above one that a passage gets by chance."""
+STANDS_FAR_OUT = 19.5
+"""The same for a task whose best passage says it in other words, as a short docstring does."""
 _FOR_RIVALS, _FOR_PASSAGES, _FOR_TERMS = 2, 1.4, 5
 """Chance scores rise with the logarithm of the rivals and passages, and fall with the terms'."""
 _LARGE_CORPUS = 30_000
@@ -62,8 +64,9 @@ def judge(
         match = "weak"
     if chosen:
         return Confidence(match, words)
-    if match == "strong" and not (question.is_name or _has_name(question, hits[0])):
-        stands_out = _stands_out(question, hits, corpus, has_library)
+    if match != "none" and not (question.is_name or _has_name(question, hits[0])):
+        lead = _lead(question, hits, corpus, has_library)
+        stands_out = lead >= _least_lead(question, hits[0], match)
         match = "strong" if stands_out and not _is_unexplained(hits[0]) else "weak"
     candidates = [hit.candidate for hit in hits]
     named = named_products(question, candidates, corpus)
@@ -100,8 +103,17 @@ def _has_member(question: Question, hit: Hit) -> bool:
     return question.is_short and any(f" {whole} " in text for whole, *_ in compounds)
 
 
-def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> bool:
-    """Among many passages some have a few words by chance, and then many are about as good."""
+def _least_lead(question: Question, best: Hit, match: MatchStrength) -> float:
+    if match == "strong":
+        return STANDS_OUT_BY_WORDS if best.similarity is None else STANDS_OUT
+    return STANDS_FAR_OUT if best.similarity and question.suggested else inf
+
+
+def _lead(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> float:
+    """How far the best score is above one that a passage gets by chance.
+
+    Among many passages some have a few words by chance, and then many are about as good.
+    """
     best = hits[0]
     rivals = (hit for hit in hits if hit.candidate.section != best.candidate.section)
     by_chance = (
@@ -109,9 +121,8 @@ def _stands_out(question: Question, hits: Sequence[Hit], corpus: Corpus, has_lib
         + _FOR_PASSAGES * log(min(corpus.size, _LARGE_CORPUS) + PRIOR)
         - _FOR_TERMS * log(len(question.terms))
     )
-    least = STANDS_OUT_BY_WORDS if best.similarity is None else STANDS_OUT
     # Choosing a library says as much as naming its product in the question.
-    return best.score + WEIGHTS.product * has_library - by_chance >= least
+    return best.score + WEIGHTS.product * has_library - by_chance
 
 
 def _is_unexplained(hit: Hit) -> bool:

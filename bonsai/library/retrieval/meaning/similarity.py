@@ -12,7 +12,7 @@ from bonsai.library.retrieval.meaning.implied_words import implied
 from bonsai.library.retrieval.meaning.rankers import Similarity, WeightedWords
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.questions.term_weights import word_rarities
-from bonsai.library.retrieval.stages.ranking import Hit, best_first, with_similarity
+from bonsai.library.retrieval.stages.ranking import Hit, with_similarities
 from bonsai.library.retrieval.stages.retrieve import Place
 from bonsai.store.index import passages
 from bonsai.store.index.ranker_text import RankerText, ranker_text
@@ -65,8 +65,7 @@ class Meaning:
         if not opinions:
             return hits
         means = opinions[0] if len(opinions) == 1 else [*map(_mean, zip(*opinions, strict=True))]
-        in_other_terms = implied(self._question, self._words, hits, means)
-        return best_first(list(map(with_similarity, hits, means, in_other_terms)))
+        return with_similarities(hits, means, implied(self._question, self._words, hits, means))
 
     @contextmanager
     def _guarded(self, ranker: rankers.Ranker) -> Iterator[None]:

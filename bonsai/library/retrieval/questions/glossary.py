@@ -1,77 +1,81 @@
 """The terms that manuals use for what a question says in everyday words.
 
-Each line of the files in `concepts/` is one concept: its terms, most telling first, a colon, and
-some ways to ask for it without knowing them. The concepts that have the most of a question's words
-suggest their terms.
+Each line of the files in the repository's `glossary/` is one concept: its terms, most telling
+first, a colon, and some ways to ask for it without knowing them. The concepts that have the most of
+a question's words suggest their terms.
 """
 
 import os
-import re
-from collections.abc import Container, Mapping
-from functools import cache, lru_cache
+from bisect import bisect_left
+from collections.abc import Container, Mapping, Sequence
+from functools import cache
+from heapq import nlargest
 from math import exp, log
 
-from bonsai.text.terms import stem
-
-FOLDER = os.path.join(os.path.dirname(__file__), "concepts")
-_MOST_CONCEPTS, _MOST_TERMS = 8, 8
-_RARE, _COMMON = 24, 3500
-"""In lines. A word tells the most if it is on this few, and nothing if on this many."""
-_EVEN_ODDS, _SHARPNESS = 0.5, 8
+INDEX = os.path.join(os.path.dirname(__file__), "glossary.index")
+"""`make glossary` writes it. Its lines are sorted by their first word, which is either a term,
+followed by the numbers of the concepts that have it, or `#` and a number, followed by its terms.
+"""
+_MOST_CONCEPTS = 12
+_RARE, _COMMON = 60, 8600
+"""In concepts. A word tells the most if this few have it, and nothing if this many do."""
+_SYNONYM = 0.5
+_EVEN_ODDS, _SHARPNESS = 0.26, 7
 """A concept with this share of the question is as likely as none, and its odds grow this fast."""
-_NEXT_TERM = 0.7
+_NEXT_TERM = 0.75
 """What a term of a concept counts for, beside the one before it."""
-_LEAST_WEIGHT = 0.01
 
 
-def suggested_terms(weights: Mapping[str, float], ignored: Container[str]) -> dict[str, float]:
-    """For a question's terms and their weights, some other terms. Theirs add up to less than 1."""
+def suggested_terms(
+    weights: Mapping[str, float], synonyms: Mapping[str, Sequence[str]], ignored: Container[str]
+) -> dict[str, float]:
+    """Other terms for those of a question, likeliest first. Their weights add up to less than 1."""
     found: dict[str, float] = {}
-    for terms, chance in _concepts(weights):
+    for terms, chance in _concepts(weights, synonyms):
         telling = (term for term in terms if term not in ignored)
         worths = {term: _NEXT_TERM**n for n, term in enumerate(telling) if term not in weights}
         for term, worth in worths.items():
             found[term] = found.get(term, 0) + chance * worth / (1 + sum(worths.values()))
-    likeliest = sorted(found, key=found.__getitem__, reverse=True)[:_MOST_TERMS]
-    return {term: found[term] for term in likeliest if found[term] >= _LEAST_WEIGHT}
+    return {term: found[term] for term in sorted(found, key=found.__getitem__, reverse=True)}
 
 
-def _concepts(weights: Mapping[str, float]) -> list[tuple[list[str], float]]:
+def _concepts(
+    weights: Mapping[str, float], synonyms: Mapping[str, Sequence[str]]
+) -> list[tuple[list[str], float]]:
     """The terms of the likeliest concepts, each with the chance that it is meant."""
-    shared: dict[int, float] = {}
+    shared: dict[str, float] = {}
     whole = 0.0
     for term, weight in weights.items():
-        lines = _lines_with(term)
-        worth = weight * log(_COMMON / max(len(lines), _RARE))
+        own = dict.fromkeys(_row(term))
+        others = dict.fromkeys(n for other in synonyms[term] for n in _row(other) if n not in own)
+        worth = weight * _rarity(len(own))
         whole += worth
-        for start in lines:
-            shared[start] = shared.get(start, 0) + worth
-    best = sorted(shared, key=shared.__getitem__, reverse=True)[:_MOST_CONCEPTS]
-    odds = [exp(_SHARPNESS * (shared[start] / whole - _EVEN_ODDS)) for start in best]
-    text = _text()
-    return [
-        ([*map(stem, text[start : text.index(":", start)].split())], each / (1 + sum(odds)))
-        for start, each in zip(best, odds, strict=True)
-    ]
+        for numbers, gain in (own, worth), (others, _SYNONYM * min(worth, _rarity(len(others)))):
+            for number in numbers:
+                shared[number] = shared.get(number, 0) + gain
+    best = nlargest(_MOST_CONCEPTS, shared, key=shared.__getitem__)
+    odds = {number: exp(_SHARPNESS * (shared[number] / whole - _EVEN_ODDS)) for number in best}
+    return [(_row(f"#{number}"), odds[number] / (1 + sum(odds.values()))) for number in best]
 
 
-@lru_cache(maxsize=1024)
-def _lines_with(term: str) -> list[int]:
-    """Where each starts. One search of the text is far quicker than stemming all of its words."""
-    text = _text()
-    letters = term.removesuffix("e") if len(term) > 3 else term  # `piping` has the stem `pipe`.
-    starts = (
-        text.rfind("\n", 0, word.start()) + 1
-        for word in re.finditer(re.escape(letters) + "[a-z0-9]*", text)
-        if text[word.start() - 1] in " \n" and stem(word[0]) == term
-    )
-    return [start for start in dict.fromkeys(starts) if text[start] != "#"]
+def _rarity(concepts: int) -> float:
+    return log(_COMMON / max(concepts, _RARE))
+
+
+def _row(key: str) -> list[str]:
+    """The rest of the line that starts with `key`. Bisecting is far quicker than parsing."""
+    text, wanted = _index(), f"\n{key} "
+
+    def line_at(position: int) -> str:
+        start = text.rfind("\n", 0, position + 1)
+        return text[start : start + len(wanted)]
+
+    start = bisect_left(range(len(text) - 1), wanted, key=line_at)
+    is_found = text.startswith(wanted, start)
+    return text[start + len(wanted) : text.index("\n", start + 1)].split() if is_found else []
 
 
 @cache
-def _text() -> str:
-    texts = []
-    for name in sorted(os.listdir(FOLDER)):
-        with open(os.path.join(FOLDER, name), encoding="utf-8", newline="") as file:
-            texts.append(file.read())
-    return "".join(texts)
+def _index() -> str:
+    with open(INDEX, encoding="ascii", newline="") as file:
+        return file.read()

@@ -14,7 +14,7 @@ from bonsai.text.terms import analyse, stem
 
 MOST_TERMS = 48
 MARKS = "?,.!:;"
-_MOST_WORDS = 500
+_MOST_WORDS, _MOST_SUGGESTED = 500, 8
 _PART_WEIGHT, _LIGHT_WEIGHT = 0.4, 0.35
 _MOST_KEYWORDS, _FEW_WORDS, _SHORTEST_PROMPT = 4, 6, 22
 """In words: the longest question with no grammar, the longest short one, the shortest prompt."""
@@ -47,6 +47,8 @@ _ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to", "versus", "vs")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
 _LIGHT = {*map(stem, _LIGHT_WORDS.split())}
+_CONTRASTS, _CONTRAST_WEIGHT = ("difference", "whereas", "unlike", "prefer"), 0.15
+"""A passage that compares two things has such words, and one that only mentions both does not."""
 _EXAMPLE_WORDS = {"example", "examples", "sample", "snippet"}
 _KIND_WORDS = {
     "changes": "changelog breaking deprecated introduced upgrade upgrading",
@@ -90,7 +92,7 @@ class Question(NamedTuple):
     is_prompt: bool
     """Whether it is a paragraph of instructions, which may ask for several things."""
     suggested: dict[str, float]
-    """Terms that it lacks and its answer may have, each with a weight. They add up to under 1."""
+    """Terms that it lacks and its answer may have, likeliest first, each with a weight."""
     is_name: bool
     """Whether it is one word, or only identifiers, apart from the name of a product."""
     names: list[str]
@@ -123,10 +125,15 @@ class Question(NamedTuple):
         return _AFTER_AN_ALIAS.findall(self.text)
 
     @property
+    def best_suggested(self) -> dict[str, float]:
+        """The suggested terms that are worth a search. The rest only help to rank."""
+        return dict(islice(self.suggested.items(), _MOST_SUGGESTED))
+
+    @property
     def all_terms(self) -> list[str]:
-        """Its terms, their synonyms and those that are suggested."""
+        """Its terms, their synonyms and the best of those that are suggested."""
         found = (term for each in self.terms for term in (each.term, *each.synonyms))
-        return list(dict.fromkeys([*found, *self.suggested]))
+        return list(dict.fromkeys([*found, *self.best_suggested]))
 
 
 def parse_question(text: str, *, code: bool = False) -> Question:
@@ -150,13 +157,15 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     compared = [_last_part(side) for pair in pairs for side in pair]
     typed = (_last_part(each.word) for each in terms if is_name or is_identifier(each.word))
     names = list(dict.fromkeys(filter(None, [*typed, *compared])))
+    suggested = dict.fromkeys(map(stem, _CONTRASTS), _CONTRAST_WEIGHT) if compared else {}
     question = Question(
-        text, terms, wants_code, wanted, is_prompt, {}, is_name, names, compared, listed
+        text, terms, wants_code, wanted, is_prompt, suggested, is_name, names, compared, listed
     )
     if not _describes_a_task(question, words):
         return question
     weights = {each.term: each.weight for each in terms}
-    return question._replace(suggested=suggested_terms(weights, ignored=_GRAMMAR))
+    alike = {each.term: each.synonyms for each in terms}
+    return question._replace(suggested=suggested_terms(weights, alike, ignored=_GRAMMAR))
 
 
 def _is_name(chunks: list[str]) -> bool:

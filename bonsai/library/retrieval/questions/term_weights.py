@@ -8,7 +8,7 @@ from bonsai.store.index.shortlist import Corpus
 from bonsai.text.terms import analyse
 
 SYNONYM = 0.85
-_USUAL_RARITY = 4
+USUAL_RARITY = 4
 PRIOR = 100
 """Unseen passages that rarity assumes, since in a small cache every word looks common."""
 
@@ -35,10 +35,10 @@ def word_rarities(question: Question, corpus: Corpus) -> tuple[tuple[str, float]
 
 
 def suggested(question: Question, corpus: Corpus) -> Weights:
-    """The terms that the glossary suggests and some passage has, weighted by their rarity."""
+    """The glossary's best terms, if some passage has them, weighted by their rarity."""
     return {
-        term: weight * _rarity(term, corpus) / _USUAL_RARITY
-        for term, weight in question.suggested.items()
+        term: weight * _rarity(term, corpus) / USUAL_RARITY
+        for term, weight in question.best_suggested.items()
         if corpus.frequency[term]
     }
 

@@ -54,6 +54,10 @@ def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]
             found += parts + _mention(name, own)
         elif is_identifier(name):
             found += _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)
+        elif name.isupper():
+            # A command's page lists its keywords in a section of their own.
+            page = [hit for hit in hits if hit.candidate.page == best.candidate.page]
+            found += _definition(name, page) if name not in best.candidate.title else []
     return found
 
 

@@ -33,6 +33,11 @@ class Features(NamedTuple):
     """Whether it quotes the error message that the question is."""
     entry: float
     """How nearly its heading and the question say the same thing, if it is straight under that."""
+    titled: float
+    """The same for the title of its page, as `docker node ls` names the page "node ls".
+
+    It is more than 1 if they say just the same.
+    """
     product: float
     """Whether the question names what the site documents."""
     opening: float
@@ -75,46 +80,52 @@ WEIGHTS = Features(
     coverage=0.35,
     missing=-3.4,
     together=3.1,
-    suggested=21,
-    suggested_heading=23,
+    suggested=40,
+    suggested_heading=42,
     phrases=0.7,
     verbatim=7,
     entry=1,
+    titled=3,
     product=4.4,
     opening=0.45,
     example=2.5,
     length=0.25,
-    short=-1.15,
+    short=-1.3,
     stub=-1.6,
     noise=-6.5,
     history=-2,
     migration=-3.5,
-    aside=-3.2,
-    internal=-0.8,
+    aside=-4,
+    internal=-1,
     documented=0.5,
-    long_name=-0.6,
-    in_code=1.6,
+    long_name=-0.45,
+    in_code=1.3,
     named=6,
     qualified=2.5,
     defined=0.6,
 )
 WEIGHTS_WITH_MEANING = WEIGHTS._replace(
-    passage=0,
-    section=5,
-    page=3.1,
-    coverage=4.5,
-    missing=1.5,
-    together=2.3,
-    length=0.7,
-    short=-1.4,
-    stub=-1,
-    in_code=1.1,
-    named=4,
+    passage=1,
+    section=3.5,
+    page=3.3,
+    coverage=4.8,
+    missing=1.7,
+    together=2.1,
+    suggested=33,
+    suggested_heading=38,
+    entry=0.3,
+    titled=2.5,
+    opening=0.7,
+    length=0.45,
+    short=-1.8,
+    in_code=0.8,
+    named=3,
+    defined=0,
 )
-"""A ranker's similarity takes the place of the passage's own BM25. It is too high for short texts,
-so length counts for more.
+"""A ranker's similarity mostly takes the place of the passage's own BM25. It is too high for short
+texts, so length counts for more.
 """
-EACH_WORD_WEIGHT, IMPLIED_WEIGHT, BEST_BLOCK_WEIGHT = 14, 18, 2
+EACH_WORD_WEIGHT, IMPLIED_WEIGHT, BEST_BLOCK_WEIGHT, BEST_OF_PAGE_WEIGHT = 13, 15.5, 2, 3
 
 
 def score(features: Features, weights: Features = WEIGHTS) -> float:
@@ -122,11 +133,17 @@ def score(features: Features, weights: Features = WEIGHTS) -> float:
     return found
 
 
-def score_with_meaning(features: Features, similarity: Similarity, implied: float) -> float:
-    """`implied` is how near the passage is to the words of the question that it lacks."""
+def score_with_meaning(
+    features: Features, similarity: Similarity, implied: float, best_of_page: float
+) -> float:
+    """`implied` is how near the passage is to the words of the question that it lacks.
+
+    `best_of_page` is the highest similarity on its page.
+    """
     return (
         score(features, WEIGHTS_WITH_MEANING)
         + EACH_WORD_WEIGHT * sum(similarity.words) / len(similarity.words)
         + IMPLIED_WEIGHT * implied
         + BEST_BLOCK_WEIGHT * max(similarity.blocks, default=similarity.passage)
+        + BEST_OF_PAGE_WEIGHT * best_of_page
     )

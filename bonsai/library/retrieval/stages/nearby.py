@@ -11,7 +11,7 @@ from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import IndexedPassage
 from bonsai.text.terms import terms
 
-_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION, _IN_A_LIST = 2, 3, 2, 50, 10
+_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION, _IN_A_LIST, _AT_THE_START = 2, 3, 2, 50, 10, 4
 """In passages."""
 _SYNOPSIS = terms("synopsis") + " "
 
@@ -42,6 +42,10 @@ def following(indexes: Sequence[PassageIndex], entry: Candidate) -> list[Candida
     path = entry.passage.path
     after = _in_page(indexes, entry, range(entry.number + 1, entry.number + 1 + _FOLLOWING))
     return [*takewhile(lambda c: c.passage.path[: len(path)] in (path, path[:-1]), after)]
+
+
+def page_start(indexes: Sequence[PassageIndex], one: Candidate) -> list[Candidate]:
+    return _in_page(indexes, one, range(_AT_THE_START))
 
 
 def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:

@@ -1,15 +1,16 @@
 """Stage three: the features of each candidate, and their order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
 from bonsai.library.retrieval.meaning.rankers import Similarity
 from bonsai.library.retrieval.questions.question import Question
-from bonsai.library.retrieval.questions.term_weights import suggested, weighted
+from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.features import Features, score, score_with_meaning
+from bonsai.library.retrieval.stages.suggestions import suggestion_shares
 from bonsai.library.retrieval.stages.symbol_features import (
     defines,
     internal,
@@ -18,7 +19,14 @@ from bonsai.library.retrieval.stages.symbol_features import (
     named,
 )
 from bonsai.markdown.records import is_prose
-from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
+from bonsai.store.index.passage_fields import (
+    CODE_WEIGHT,
+    HEADING_WEIGHT,
+    LONGEST_TITLE,
+    Fields,
+    dilution,
+    stub,
+)
 from bonsai.store.index.shortlist import Corpus
 from bonsai.text.terms import is_dotted, terms
 
@@ -31,7 +39,6 @@ _PARAGRAPH = 200
 """Characters of terms."""
 _USUAL_LENGTH = 550
 _BACK_MATTER = {f"{terms(each)} " for each in ("compatibility", "history", "authors", "copyright")}
-_ALWAYS_LACKING = 0.1
 _USUAL_NAME = 2
 """In terms."""
 _USUAL_SHARE = 0.42
@@ -78,16 +85,19 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     average = max(corpus.length, 1) / max(corpus.size, 1)
     mentions = [_mentions(variants, each.fields, average) for each in candidates]
     sections, pages = _group_scores(candidates, mentions)
-    suggestions = [(f" {term} ", share) for term, share in suggested(question, corpus).items()]
+    suggestions = suggestion_shares(question.suggested, candidates)
+    titles = {(each.title, each.fields.product) for each in candidates if each.kind != "api"}
+    titled = {each: _titled(own, *each) for each in titles}
     is_name, names = question.is_name, question.names
     message, top_level = question.message, question.top_level_names
     name_worth = 1 if is_name else _IN_A_SENTENCE
     hits = []
-    for each, found in zip(candidates, mentions, strict=True):
+    for each, found, (in_text, in_heading) in zip(candidates, mentions, suggestions, strict=True):
         heading, _, product, body, code = each.fields
         opens = each.passage.opens
         coverage = sum(shares[place] for place in {variant.place for variant, _, _, _ in found})
-        lacking = _ALWAYS_LACKING + 1 - coverage
+        # Other terms matter most where the question's own are lacking.
+        lacking = 1 - coverage / 2
         section, page = sections[each.section], pages[each.page]
         is_symbol = each.kind == "api"
         # The entry for the very name that was asked may be a private base class's.
@@ -106,11 +116,12 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             page=page,
             coverage=coverage,
             missing=(1 - coverage) ** 2,
-            suggested=lacking * _in_text(suggestions, body + code) if suggestions else 0,
-            suggested_heading=lacking * _in_heading(suggestions, heading) if suggestions else 0,
+            suggested=lacking * in_text,
+            suggested_heading=lacking * in_heading,
             phrases=sum(map((heading + body).__contains__, phrases)) / (len(phrases) or 1),
             verbatim=bool(message) and message in " ".join(each.passage.piece.text.lower().split()),
             entry=_entry(own, heading) if opens else 0,
+            titled=titled[each.title, product] if not is_symbol else 0,
             product=any(map(product.__contains__, own)),
             opening=opens,
             example=question.wants_code and each.passage.piece.has_code,
@@ -135,10 +146,19 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     return best_first(hits)
 
 
-def with_similarity(hit: Hit, similarity: Similarity, implied: float) -> Hit:
-    candidate, _, features, mentions, *_ = hit
-    new_score = score_with_meaning(features, similarity, implied)
-    return Hit(candidate, new_score, features, mentions, similarity.passage, similarity.blocks)
+def with_similarities(
+    hits: Sequence[Hit], similarities: Sequence[Similarity], implied: Iterable[float]
+) -> list[Hit]:
+    """The hits, best first, by their words and their meaning."""
+    pages: dict[object, float] = {}
+    for hit, each in zip(hits, similarities, strict=True):
+        pages[hit.candidate.page] = max(pages.get(hit.candidate.page, 0), each.passage)
+    found = []
+    for hit, each, in_other_terms in zip(hits, similarities, implied, strict=True):
+        candidate, _, features, mentions, *_ = hit
+        new_score = score_with_meaning(features, each, in_other_terms, pages[candidate.page])
+        found.append(Hit(candidate, new_score, features, mentions, each.passage, each.blocks))
+    return best_first(found)
 
 
 def share_of_question(hit: Hit, text: str) -> float:
@@ -222,14 +242,14 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
     return max(_share(above + each) for each in sentences if each)
 
 
-def _in_text(suggestions: list[tuple[str, float]], text: str) -> float:
-    return sum(share * n / (n + K1) for term, share in suggestions if (n := text.count(term)))
-
-
-def _in_heading(suggestions: list[tuple[str, float]], heading: str) -> float:
-    """A term says more of a short heading than of a long one."""
-    found = sum(share for term, share in suggestions if term in heading)
-    return found and found / sqrt(heading.count(" ") - 1)
+def _titled(own: dict[str, float], title: str, product: str) -> float:
+    """Either may leave out the product's name. A partial match says little, and a full one much."""
+    spaced = (f" {term} " for term in terms(title[:LONGEST_TITLE]).split())
+    named = {term for term in spaced if term not in product}
+    if not (shared := len(named.intersection(own))):
+        return 0
+    share = shared / len(named) * shared / sum(term not in product for term in own)
+    return share**2 + (share == 1)
 
 
 def _entry(own: dict[str, float], heading: str) -> float:

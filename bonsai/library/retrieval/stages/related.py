@@ -13,6 +13,7 @@ from bonsai.library.retrieval.stages.nearby import (
     entries_named,
     following,
     of_section,
+    page_start,
     surrounding,
     synopsis,
 )
@@ -142,6 +143,10 @@ def _context(
     for side in islice(sides, 1) if question.compared else ():
         for name in question.compared[:_MOST_SIDES]:
             yield from ((each, _NEEDED) for each in entries_named(indexes, side, name)[:1])
+    # A question that is the very title of a page asks what the start of that page says.
+    for hit in islice((hit for hit in hits[:_MOST_READ] if hit.features.titled > 1), 1):
+        for each in page_start(indexes, hit.candidate):
+            yield each, _FOR_EACH_STEP * each.number
     if _names_page(question, best):
         yield from ((each, _NEEDED) for each in synopsis(indexes, best))
 
