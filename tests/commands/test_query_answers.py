@@ -601,3 +601,35 @@ def test_a_command_gets_its_own_page_before_others_that_mention_it(user):
         see = f"Like `kiln shelf ls`, `kiln {other} ls` prints a table."
         user.note(f"{URL}/{other}", f"# {other} ls\n\n## Output of ls\n\n{see} {FILLER[:124]}")
     assert ask(user, "kiln shelf ls")["passages"][0]["url"] == f"{URL}/ls"
+
+
+def test_a_title_finds_its_page_though_many_passages_lead_with_the_word(user):
+    sections = (f"## Vent {n}\n\nVent {n} is a vent. {FILLER[:62]}\n\n" for n in range(120))
+    user.note(f"{URL}/a", "# Parts\n\n" + "".join(sections))
+    user.note(f"{URL}/z", f"# 8.2. VENT — let the heat out\n\nOpens the lid. {FILLER[:62]}")
+    for question in "vent", "kiln VENT":
+        assert ask(user, question)["passages"][0]["url"] == f"{URL}/z"
+
+
+def test_a_function_with_no_owner_comes_before_methods_of_its_name(user):
+    methods = (
+        f"## `vent(now)` {{#Kiln{n}.vent}}\n\nIt will vent. Vent {n}. {FILLER[:62]}\n\n"
+        for n in range(120)
+    )
+    function = f"## `vent(lid)` {{#vent}}\n\nOpens any lid. {FILLER[:124]}"
+    user.note(URL, f"# API\n\n{''.join(methods)}{function}")
+    assert ask(user, "vent")["anchors"][0] == "vent"
+
+
+def test_a_keyword_of_a_command_brings_its_item(user):
+    example = "## Examples\n\nTo fire a load and soak it, use `FIRE LOAD` with `SOAK`."
+    items = options("QUICK", "VENT", "COOL", "GLAZE") + "- `SOAK`: Holds the peak.\n"
+    user.note(URL, f"# FIRE LOAD\n\n## Parameters\n\n{items}\n{example} {FILLER * 3}")
+    assert "- `SOAK`: Holds the peak." in ask(user, "FIRE LOAD SOAK")["content"]
+
+
+def test_a_comparison_gets_the_passage_that_draws_one(user):
+    listed = f"## Clays\n\nIt fires porcelain and stoneware. {FILLER[:124]}"
+    compared = f"## Notes\n\nThe difference of porcelain from stoneware is grain. {FILLER[:124]}"
+    user.note(URL, f"# Kiln\n\n{listed}\n\n{compared}")
+    assert ask(user, "porcelain vs stoneware")["anchors"][0] == "notes"

@@ -35,6 +35,7 @@ from bonsai.library.retrieval.stages.related import (
 )
 from bonsai.library.retrieval.stages.render import Style
 from bonsai.library.retrieval.stages.retrieve import retrieve
+from bonsai.library.retrieval.stages.titled_pages import titled_pages
 from bonsai.secrets import redact
 from bonsai.steps import Step
 from bonsai.store.index import catalog
@@ -113,7 +114,7 @@ def _ranked(
         qualified = QualifiedNames(question, indexes, in_scope.indexes)
         corpus = qualified.in_corpus(corpus)
         meaning = Meaning(cache, question, corpus)
-        by_name = named_symbols(indexes, question.names)
+        by_name = named_symbols(indexes, question.names) + titled_pages(indexes, question)
         fused = fuse(indexes, by_words, by_name, [*qualified.places], meaning.nearest(indexes))
         candidates = [*map(qualified.renamed, fused)]
         if not candidates and filters != Filters(lib=filters.lib):

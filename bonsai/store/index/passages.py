@@ -27,6 +27,7 @@ from bonsai.store.index.passage_fields import (
 )
 from bonsai.store.index.ranker_text import ranker_text
 from bonsai.store.index.sync import IndexSpec
+from bonsai.store.index.titles import title_terms
 
 Condition = tuple[str, list[object]]
 """SQL on the columns of `entries`, and its parameters."""
@@ -124,7 +125,8 @@ def _tokens(indexed: IndexedPassage) -> str:
             counts[term] = counts.get(term, 0) + weight
     repeated = [term for term, count in counts.items() if count >= 1.5]
     prominent = [term + PROMINENT for term in repeated if counts[term] >= 3]
-    return " ".join([*counts, *(term + REPEATED for term in repeated), *prominent])
+    marked = [*(term + REPEATED for term in repeated), *prominent]
+    return " ".join([*counts, *marked, *title_terms(indexed)])
 
 
 def _encode(indexed: IndexedPassage) -> bytes:

@@ -81,6 +81,11 @@ def shortlist(
     return best
 
 
+def having_any(db: Connection, terms: list[str], where: Condition, limit: int) -> list[Shortlisted]:
+    """Some passages with one of these rare terms, from entries that `where` accepts."""
+    return _best(db, _scores(db, [(_any(terms), 1)]), where, limit)
+
+
 def _searches(sized: list[tuple[int, TermGroup]], allowance: int) -> Iterator[tuple[str, float]]:
     """Full-text queries, and what a passage earns by matching each.
 

@@ -5,8 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from bonsai.errors import BonsaiError
 from bonsai.library.docsets.storage import file_stamps
+from bonsai.store.index.entries_table import Filters
 from tests.support.contract import conforms
+from tests.support.handbook import empty_library
 
 PAGE = "# Boiling\n\nIntro.\n\n## Descaling\n\nUse citric acid monthly.\n"
 
@@ -170,6 +173,21 @@ def test_an_index_of_another_version_is_made_anew_from_the_stored_pages(user, wr
     with closing(sqlite3.connect(next(user.data.glob("docsets/*.sqlite")))) as db:
         db.executescript("DROP TABLE terms; PRAGMA user_version = 1")
     assert user.json("query", "citric").data["passages"][0]["line"] == 5
+
+
+def test_a_failure_while_indexing_again_loses_no_stored_page(user, write, monkeypatch):
+    def prepare(entry):
+        raise MemoryError
+
+    folder = write(user.project / "docs", {"a.md": PAGE})
+    user.run("add", folder, "--lib", "kettle@1")
+    folder.rename(user.project / "moved")
+    with closing(sqlite3.connect(next(user.data.glob("docsets/*.sqlite")))) as db:
+        db.execute("PRAGMA user_version = 1")
+    monkeypatch.setattr("bonsai.store.index.passages.prepare", prepare)
+    with pytest.raises(BonsaiError, match="kettle@1 could not be indexed again"):
+        empty_library(user, monkeypatch).query("citric", Filters(lib=("kettle",)))
+    assert paths(user, "citric") == ["kettle@1/a.md"]
 
 
 def test_a_page_refused_for_its_includes_returns_when_they_are_mended(user, write):

@@ -11,15 +11,18 @@ from typing import Any
 
 from bonsai import freshness, urls
 from bonsai.capture.workers import Workers
+from bonsai.errors import BonsaiError, ask
 from bonsai.library.cache import Cache
 from bonsai.library.docsets.building.conversion import Converted, Converter, DocsetPage, Rows
 from bonsai.library.docsets.ecosystem import Symbol
+from bonsai.library.docsets.errors import BUILD_FAILED
 from bonsai.library.docsets.records import Docset
 from bonsai.library.docsets.sources.contents import Contents
 from bonsai.library.docsets.storage import database
 from bonsai.library.docsets.symbols.build import create_tables, write_symbols
 from bonsai.store.index import entries_table, passages
 from bonsai.store.index.sync import merge_segments
+from bonsai.text.sanitize import one_line
 
 WORTH_WORKERS = 400_000
 """Bytes of text. With fewer, starting worker processes takes longer than it saves."""
@@ -68,7 +71,16 @@ class Writer:
             for path, title, markdown, source, lines, is_api in old.execute(stored)
         ]
         with self._converting(len(pages), sum(len(page.markdown) for page in pages)) as converter:
-            self._store(converter.pages(pages), len(pages))
+            self._store(map(self._indexed, converter.pages(pages)), len(pages))
+
+    def _indexed(self, stored: Converted) -> Converted:
+        """A stored page may be the only copy, so the old file stays unless every page is kept."""
+        if not stored.problem:
+            return stored
+        label = self._docset.label
+        message = one_line(f"{label} could not be indexed again. {stored.problem}", 400)
+        step = ask(f"Try again. If it still fails, remove {label} with `bonsai prune`, and add it.")
+        raise BonsaiError(BUILD_FAILED, message, step)
 
     def add(self, contents: Contents) -> None:
         """Convert and store files and symbols. A file that cannot be converted is noted."""

@@ -11,8 +11,9 @@ from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import IndexedPassage
 from bonsai.text.terms import terms
 
-_NEAR, _FOLLOWING, _ABOVE_THE_SYNOPSIS, _IN_A_SECTION, _IN_A_LIST, _AT_THE_START = 2, 3, 2, 50, 10, 4
-"""In passages."""
+_NEAR, _FOLLOWING, _AT_THE_START, _ABOVE_THE_SYNOPSIS = 2, 3, 4, 2
+_IN_A_SECTION, _IN_A_LIST = 50, 10
+"""All are in passages."""
 _SYNOPSIS = terms("synopsis") + " "
 
 

@@ -22,12 +22,12 @@ from bonsai.markdown.records import is_prose
 from bonsai.store.index.passage_fields import (
     CODE_WEIGHT,
     HEADING_WEIGHT,
-    LONGEST_TITLE,
     Fields,
     dilution,
     stub,
 )
 from bonsai.store.index.shortlist import Corpus
+from bonsai.store.index.titles import subject
 from bonsai.text.terms import is_dotted, terms
 
 K1 = 1.0
@@ -244,8 +244,7 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
 
 def _titled(own: dict[str, float], title: str, product: str) -> float:
     """Either may leave out the product's name. A partial match says little, and a full one much."""
-    spaced = (f" {term} " for term in terms(title[:LONGEST_TITLE]).split())
-    named = {term for term in spaced if term not in product}
+    named = {f" {term} " for term in subject(title, product)}
     if not (shared := len(named.intersection(own))):
         return 0
     share = shared / len(named) * shared / sum(term not in product for term in own)

@@ -8,6 +8,7 @@ from bonsai.library.retrieval.questions.question import is_identifier
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.markdown.records import Passage, split_signature
 from bonsai.store.index.passage_fields import defined_names
+from bonsai.store.index.titles import is_top_level_entry
 
 _MEMBER, _BY_ALIAS = 0.7, 2
 """What a name counts for if it is a member's, and if it follows an alias of its package."""
@@ -29,6 +30,8 @@ def named(
     if not (opens and own_name(candidate) in names):
         return 0
     name, parameters = split_signature(candidate.passage.heading)
+    if candidate.kind != "api" and is_top_level_entry(candidate.passage):
+        return 1
     if candidate.kind != "api":
         return _MEMBER * bool(parameters or is_identifier(own_name(candidate)))
     if not piece.text.lstrip().startswith("```"):
