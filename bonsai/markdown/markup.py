@@ -19,7 +19,8 @@ _BLOCK_ENDS = {"/" + kind for kind in _BLOCKS}
 # At the start of a line and without its brackets, such a label would open a block.
 _MARKER_LABEL = re.compile(r"\s*(?:#+\s|>|```|~~~|<|(?:[-+*=_#]+|\d+[.)])\s*$)")
 _FOLDED_SOURCE = re.compile(r"`{3,}\S* folded-source\r?\n")
-_BADGE = r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/|/badge(\.svg|/?\?|/?$)"
+_BADGE = r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/(?!badge/)|//.*/badge\.svg"
+"""An image that a service draws anew. One under `/badge/` says a fixed thing, and stays."""
 _SPACES = re.compile(r"[ \t]*")
 _INDENTED_NEXT = re.compile(r"(?:[ \t]*\r?\n)*+(?: {4}|\t)")
 
@@ -146,7 +147,8 @@ class _Finder:
         image, opened = self._links.pop()
         start, end = self._extent(image, span)
         label_end = self._label_end(opened, start)
-        is_badge = self._links and re.search(_BADGE, image["dest_url"])
+        in_row = self._text.startswith("|", self._source.line_start(span))
+        is_badge = self._links and not in_row and re.search(_BADGE, image["dest_url"][:300])
         if self._text[start + 2 : label_end].strip() and not is_badge:
             self._block += Edit(start, start + 2, "[image: "), Edit(label_end + 1, end)
         else:
