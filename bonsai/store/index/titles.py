@@ -9,7 +9,7 @@ from bonsai.text.terms import terms
 
 MOST_TERMS = 5
 """Nobody types a longer title."""
-_SUBJECT = re.compile(r"(?:(?:Chapter )?[A-Z\d]{1,2}(?:\.\d+)*\.\s)?(.{0,80}?)(?:\s[—–|<]|$)")
+_SUBJECT = re.compile(r"(?:(?:Chapter )?[A-Z\d]{1,2}(?:\.\d+)*\.\s)?(.{0,80}?)(?:\s[—–|<]|\s-\s|$)")
 
 
 def subject(title: str, product: str) -> set[str]:

@@ -60,14 +60,14 @@ def judge(
     match = _strength(question, hits, corpus, sum(absent.values()), chosen or has_library)
     if match == "strong" and question.is_vague:
         match = "weak"
+    if not chosen and match != "none" and not (question.is_name or _has_name(question, hits[0])):
+        lead = _lead(question, hits, corpus, has_library)
+        stands_out = lead >= _least_lead(question, hits[0], match)
+        match = "strong" if stands_out and not _is_unexplained(hits[0]) else "weak"
     if match == "none" and hits and _has_member(question, hits[0]):
         match = "weak"
     if chosen:
         return Confidence(match, words)
-    if match != "none" and not (question.is_name or _has_name(question, hits[0])):
-        lead = _lead(question, hits, corpus, has_library)
-        stands_out = lead >= _least_lead(question, hits[0], match)
-        match = "strong" if stands_out and not _is_unexplained(hits[0]) else "weak"
     candidates = [hit.candidate for hit in hits]
     named = named_products(question, candidates, corpus)
     if has_library:
@@ -106,7 +106,7 @@ def _has_member(question: Question, hit: Hit) -> bool:
 def _least_lead(question: Question, best: Hit, match: MatchStrength) -> float:
     if match == "strong":
         return STANDS_OUT_BY_WORDS if best.similarity is None else STANDS_OUT
-    return STANDS_FAR_OUT if best.similarity and question.suggested else inf
+    return STANDS_FAR_OUT if best.similarity and question.is_task else inf
 
 
 def _lead(question: Question, hits: Sequence[Hit], corpus: Corpus, has_library: bool) -> float:

@@ -101,6 +101,8 @@ class Question(NamedTuple):
     """The last part of the word on each side of a "vs"."""
     listed: str
     """If it asks for all of something, as "open file modes" does, the word that names the list."""
+    is_task: bool = False
+    """Whether it is a sentence that describes a goal or a symptom."""
 
     @property
     def is_short(self) -> bool:
@@ -165,7 +167,8 @@ def parse_question(text: str, *, code: bool = False) -> Question:
         return question
     weights = {each.term: each.weight for each in terms}
     alike = {each.term: each.synonyms for each in terms}
-    return question._replace(suggested=suggested_terms(weights, alike, ignored=_GRAMMAR))
+    suggested |= suggested_terms(weights, alike, ignored=_GRAMMAR)
+    return question._replace(suggested=suggested, is_task=True)
 
 
 def _is_name(chunks: list[str]) -> bool:

@@ -21,7 +21,7 @@ _SHORT_LIST = 700
 """In characters. Some items of a short list or table are easily taken for all of them."""
 _REFERS_BACK = (
     r"(?:Otherwise|However|Instead|That|These|Here|And|But|So|Then|If so|For example|The same"
-    r"|(?:In t|T)he above|In th(?:is|at) case|This (?:example|will|would))\b"
+    r"|(?:In t|T)he above|In th(?:is|at) \w+|This (?:example|form|will|would))\b"
 )
 """A block that starts so makes no sense without the one before it."""
 _WORDS_WEIGHT, _MEANING_WEIGHT, _LENGTH_WEIGHT, _OPENING_WEIGHT = 2.5, 8, 0.6, 0.5
