@@ -614,13 +614,14 @@ def test_a_title_finds_its_page_though_many_passages_lead_with_the_word(user):
         assert ask(user, question)["passages"][0]["url"] == f"{URL}/z"
 
 
-def test_a_function_with_no_owner_comes_before_methods_of_its_name(user):
-    methods = (
-        f"## `vent(now)` {{#Kiln{n}.vent}}\n\nIt will vent. Vent {n}. {FILLER[:62]}\n\n"
+@pytest.mark.parametrize("title", ["vent(now)", "kiln{n}.vent(now)"])
+def test_a_function_with_no_owner_comes_before_others_of_its_name(user, title):
+    others = (
+        f"## `{title.format(n=n)}` {{#kiln{n}.vent}}\n\nIt will vent. Vent {n}. {FILLER[:62]}\n\n"
         for n in range(120)
     )
-    function = f"## `vent(lid)` {{#vent}}\n\nOpens any lid. {FILLER[:124]}"
-    user.note(URL, f"# API\n\n{''.join(methods)}{function}")
+    user.note(f"{URL}/a", f"# Modules\n\n{''.join(others)}")
+    user.note(URL, f"# API\n\n## `vent(lid)` {{#vent}}\n\nOpens any lid. {FILLER[:124]}")
     assert ask(user, "vent")["anchors"][0] == "vent"
 
 

@@ -90,6 +90,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     titled = {each: _titled(own, *each) for each in titles}
     is_name, names = question.is_name, question.names
     message, top_level = question.message, question.top_level_names
+    typed = names[0] if is_name and names and "." not in question.text else ""
     name_worth = 1 if is_name else _IN_A_SENTENCE
     hits = []
     for each, found, (in_text, in_heading) in zip(candidates, mentions, suggestions, strict=True):
@@ -132,7 +133,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             documented=is_symbol and log(each.in_section),
             long_name=long_name,
             in_code=in_code,
-            named=named(each, names, top_level, stub_share) * name_worth if names else 0,
+            named=named(each, typed, names, top_level, stub_share) * name_worth if names else 0,
             short=not is_symbol and max(log(_PARAGRAPH / (len(body) + 20)), 0),
             aside=is_aside(each) or (heading in _BACK_MATTER and heading not in own),
             together=_share_in_a_sentence(body, found),

@@ -10,8 +10,10 @@ from bonsai.markdown.records import Passage, split_signature
 from bonsai.store.index.passage_fields import defined_names
 from bonsai.store.index.titles import is_top_level_entry
 
-_MEMBER, _BY_ALIAS = 0.7, 2
-"""What a name counts for if it is a member's, and if it follows an alias of its package."""
+_MEMBER, _BY_ALIAS, _WHOLE_NAME = 0.7, 2, 2.2
+"""What a name counts for if it is a member's, if it follows an alias of its package, and if it is
+all of an entry's name, as `open` is and `dbm.open` is not.
+"""
 _MIGRATION = (
     r"(migrat|upgrad)\w{1,4}[-_](guide|to|from|v?\d)|/(upgrading|migrating)\b|guide/migration\b"
 )
@@ -20,7 +22,7 @@ _HELPER_MODULES = frozenset(("util", "utils", "internal", "internals", "compat",
 
 
 def named(
-    candidate: Candidate, names: Sequence[str], top_level: Sequence[str], stub: float
+    candidate: Candidate, typed: str, names: Sequence[str], top_level: Sequence[str], stub: float
 ) -> float:
     """A member counts for less than a name at the top of a package. A module is no entry.
 
@@ -31,7 +33,7 @@ def named(
         return 0
     name, parameters = split_signature(candidate.passage.heading)
     if candidate.kind != "api" and is_top_level_entry(candidate.passage):
-        return 1
+        return _WHOLE_NAME if candidate.passage.anchor == typed else 1
     if candidate.kind != "api":
         return _MEMBER * bool(parameters or is_identifier(own_name(candidate)))
     if not piece.text.lstrip().startswith("```"):
