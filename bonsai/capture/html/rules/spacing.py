@@ -58,7 +58,9 @@ def restore(root: Node, classes: Classes) -> None:
         if key.prev is not None and key.prev.tag == "kbd":
             key.insert_before(" ")
     for kind in root.css(":is(strong,b,code)+:is(em,i)"):
-        if TYPE_OR_FLAG.fullmatch(kind.text()):
+        # The selector looks past text, such as the bracket in `len(object)`.
+        is_glued = kind.prev is not None and kind.prev.is_element_node
+        if is_glued and TYPE_OR_FLAG.fullmatch(kind.text()):
             kind.insert_before(" ")
     for part in root.css(_PARTS):
         for left, right in ((part.prev, part), (part, part.next)):
