@@ -2,16 +2,9 @@
 
 import pytest
 
+from tests.support.answers import FILLER, URL, ask
 from tests.support.contract import conforms
-from tests.support.entries import put
 from tests.support.web import page
-
-URL = "https://docs.kiln.test/guide/firing"
-FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
-
-
-def ask(user, *args):
-    return user.run("query", "--json", *args).data
 
 
 def test_without_a_budget_it_stops_and_points_to_the_rest(user):
@@ -375,99 +368,6 @@ def test_a_page_is_cited_before_one_that_holds_the_whole_manual(user):
     assert cited == [f"{URL}#damper"]
 
 
-def options(*names):
-    return "".join(f"- `{name}`: Sets the {name}. {FILLER[:150]}\n" for name in names)
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        "kiln.fire soak_time cone",
-        "kiln.fire(soak_time=30, cone='six')",
-        "kiln.fire(x, { cone: 6, soak_time })",
-    ],
-)
-def test_each_parameter_that_is_named_is_explained(user, question):
-    others = [f"vent{n}" for n in range(24)]
-    listed = options(*others[:8], "cone", *others[8:16], "soak_time") + "  - `0`: No soak.\n"
-    user.note(
-        URL, f"# API\n\n## `kiln.fire(**all)`\n\nHeats it.\n\n{listed}{options(*others[16:])}"
-    )
-    text = ask(user, question)["content"]
-    assert all(each in text for each in ("Heats it.", "- `cone`", "- `soak_time`", "`0`: No soak"))
-    assert "vent12" not in text
-    assert "six" not in text
-
-
-def test_an_option_that_is_only_listed_brings_the_paragraph_that_explains_it(user):
-    listed = "- `options` {Object}\n  - `cone` {number}\n  - `soak` {number}"
-    explained = "With `soak`, the peak is held for that many minutes."
-    entry = f"{listed}\n\n{FILLER}\n\n{FILLER}\n\n{FILLER}\n\n{FILLER}\n\n{explained}\n\n{FILLER}"
-    user.note(URL, f"# Kiln\n\n## `kiln.fire(options)`\n\n{entry}")
-    assert explained in ask(user, "kiln.fire soak")["content"]
-
-
-def test_the_first_option_of_a_list_is_found_after_its_lead_in(user):
-    items = (f"- `--{flag}` is for {flag}. {FILLER[:124].strip()}" for flag in ("soak", "vent"))
-    listed = "The flags are:\n\n" + "\n".join(items)
-    usage = f"Pass `--soak` and `--vent` to fire the kiln. {FILLER}"
-    user.note(URL, f"# Kiln\n\n## Fire\n\n{usage}\n\n{FILLER}\n\n{FILLER}\n\n{listed}")
-    assert listed in ask(user, "--", "kiln fire --soak --vent")["content"]
-
-
-def test_a_setting_comes_before_an_attribute_of_the_same_words(user):
-    attribute = "## `Oven.peak_heat`\n\nThe peak heat. By default, this is `PEAK_HEAT`."
-    user.note(URL, f"# Kiln\n\n{attribute}\n\n## `PEAK_HEAT`\n\nHow hot it gets. {FILLER}")
-    assert ask(user, "PEAK_HEAT")["passages"][0]["anchor"] == "peak_heat"
-
-
-def test_a_flag_brings_its_row_from_another_page(user):
-    rows = "".join(f"| `--vent{n}` | Opens vent {n} of the row. |\n" for n in range(60))
-    table = f"| Option | Does |\n|---|---|\n{rows}| `-s`, `--soak` | Holds the peak. |\n"
-    user.note(f"{URL}/cli", f"# Commands\n\n## Options\n\n{table}")
-    user.note(URL, "# Soak\n\nRun `kiln fire --soak` to soak. A soak evens out the fire.")
-    assert "| `-s`, `--soak` | Holds the peak. |" in ask(user, "--", "fire --soak")["content"]
-
-
-def test_both_sides_of_a_comparison_get_their_entries(user):
-    notes = "".join(
-        f"## Note {n}\n\nUse `bisque` or `raku` {n} times. {FILLER[:200]}\n\n" for n in range(30)
-    )
-    entries = (
-        f"## `bisque(cone)`\n\nFires slowly. {FILLER}\n\n## `raku(lid)`\n\nFires fast. {FILLER}"
-    )
-    user.note(URL, f"# Firing\n\n{notes}{entries}")
-    data = ask(user, "bisque vs raku")
-    assert {"bisquecone", "rakulid"} <= {each["anchor"] for each in data["passages"][:3]}
-    assert (data["match"], "Not mentioned" in data["content"]) == ("strong", False)
-
-
-def test_a_common_word_is_compared_as_the_entry_beside_the_other_side(user):
-    for n in range(70):
-        text = f"# Step {n}\n\n## Wait {n}\n\nWait, and wait {n} times."
-        put(user, f"{URL}{n}", text, title=f"Step {n}")
-    user.note(URL, f"# Kiln\n\n## `gather(*pots)`\n\nAll at once.\n\n## `wait(pots)`\n\n{FILLER}")
-    assert "waitpots" in [each["anchor"] for each in ask(user, "gather vs wait")["passages"][:3]]
-
-
-def test_a_call_that_adds_a_listener_asks_about_its_event(user):
-    events = "".join(
-        f"## Event: '{name}'\n\nFor `kiln.on()`.\n\n" for name in ("hot", "cool", "ajar")
-    )
-    user.note(URL, f"# Kiln\n\n{events}")
-    assert ask(user, "kiln.on('ajar', close)")["passages"][0]["anchor"] == "event-ajar"
-
-
-def test_every_flag_that_is_named_is_shown(user):
-    flags = [*(f"--vent{n}" for n in range(60)), "--größe"]
-    items = "".join(
-        f"- `{flag}`: Opens one more part of the kiln while it fires.\n" for flag in flags
-    )
-    user.note(URL, f"# Kiln\n\n## `kiln fire`\n\nHeats it.\n\n{items}")
-    text = ask(user, "--", " ".join(["kiln fire", *flags[::10]]))["content"]
-    assert all(f"- `{flag}`" in text for flag in flags[::10])
-
-
 def test_a_subsection_is_not_taken_for_an_asynchronous_twin(user):
     user.note(URL, "# Math\n\n## sin(x)\n\nThe sine.\n\n### asin(x)\n\nThe inverse of it.")
     assert ask(user, "asin")["passages"][0]["anchor"] == "asinx"
@@ -532,13 +432,6 @@ def test_a_name_gets_its_entry_though_it_is_the_first_word(user):
         f"## `class Firing(kiln)`\n\nHeats the ware. {FILLER}",
     )
     assert "Heats the ware" in ask(user, "Firing ConeRef")["content"]
-
-
-def test_each_form_of_an_option_is_shown(user):
-    forms = "- `--soak 30` holds the peak.\n- `--soak auto` waits for the cone.\n"
-    listed = f"{options('--vent')}{forms}{options('--cool')}"
-    user.note(URL, f"# Kiln\n\n{FILLER}\n\n{FILLER}\n\nThe flags are:\n\n{listed}")
-    assert forms.strip() in ask(user, "--", "kiln --soak")["content"]
 
 
 def test_a_paragraph_that_starts_with_a_name_keeps_the_example_above_it(user):
@@ -625,15 +518,17 @@ def test_a_function_with_no_owner_comes_before_others_of_its_name(user, title):
     assert ask(user, "vent")["anchors"][0] == "vent"
 
 
-def test_a_keyword_of_a_command_brings_its_item(user):
-    example = "## Examples\n\nTo fire a load and soak it, use `FIRE LOAD` with `SOAK`."
-    items = options("QUICK", "VENT", "COOL", "GLAZE") + "- `SOAK`: Holds the peak.\n"
-    user.note(URL, f"# FIRE LOAD\n\n## Parameters\n\n{items}\n{example} {FILLER * 3}")
-    assert "- `SOAK`: Holds the peak." in ask(user, "FIRE LOAD SOAK")["content"]
-
-
 def test_a_comparison_gets_the_passage_that_draws_one(user):
     listed = f"## Clays\n\nIt fires porcelain and stoneware. {FILLER[:124]}"
     compared = f"## Notes\n\nThe difference of porcelain from stoneware is grain. {FILLER[:124]}"
     user.note(URL, f"# Kiln\n\n{listed}\n\n{compared}")
     assert ask(user, "porcelain vs stoneware")["anchors"][0] == "notes"
+
+
+def test_an_entry_with_no_example_brings_the_one_that_it_refers_to(user):
+    entry = f"Heats it. {FILLER}See [Loads]({URL}/guide#loads) for example usage."
+    user.note(URL, f"# API\n\n## `fire_kiln(load)`\n\n{entry}")
+    wrong = "## Faults\n\nCall `fire_kiln` again, as `fire_kiln` may fail:\n\n```\nretry()\n```"
+    right = f"## Loads\n\n{FILLER}Then:\n\n```\nfire_kiln(pots)\n```"
+    user.note(f"{URL}/guide", f"# Guide\n\n{wrong}\n\n{right}")
+    assert "fire_kiln(pots)" in ask(user, "fire_kiln")["content"]

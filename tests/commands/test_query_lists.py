@@ -2,8 +2,8 @@
 
 import pytest
 
-URL = "https://docs.kiln.test/guide/firing"
-FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
+from tests.support.answers import FILLER, URL
+
 NAMES = [f"bisque{letter}" for letter in "abcdefghijklmnop"]
 MEANING = "Holds the heat for a while, and then lets the chamber cool down by itself, slowly."
 TABLE = "| Name | Meaning |\n|---|---|\n" + "".join(f"| `{n}` | {MEANING} |\n" for n in NAMES)

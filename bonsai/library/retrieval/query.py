@@ -22,7 +22,7 @@ from bonsai.library.retrieval.questions.question import Question, parse_question
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.cutoff import cut_off
 from bonsai.library.retrieval.stages.fuse import fuse
-from bonsai.library.retrieval.stages.members import members_pointer
+from bonsai.library.retrieval.stages.members import members_pointer, other_members
 from bonsai.library.retrieval.stages.named_symbols import named_symbols
 from bonsai.library.retrieval.stages.packing import PackOptions, pack
 from bonsai.library.retrieval.stages.qualified_names import QualifiedNames
@@ -94,7 +94,7 @@ def query(
             Style(_cite, _describe, names_pages=True, can_open=partial(_can_open, in_scope)),
             said.nothing,
             said.lines,
-            members_pointer(cache, question, kept, in_scope),
+            members_pointer(cache, question, kept, in_scope) or other_members(question, kept, hits),
         )
         reading, shown = pack(kept, options)
         sources = [_source(hit, in_scope) for hit in shown]

@@ -42,7 +42,12 @@ provide quote regarding related relevant return say section show specific specif
 summarize summary tell them these they those verbatim want
 """
 """In a prompt, these tell a model what to do with a page, and say nothing of its subject."""
-_INSTRUCTS = r"(extract|summari[sz]e|please|explain|describe|(tell|give) (me|us|all|a summary))\b"
+_INSTRUCTS = (
+    r"(summari[sz]e|please|(tell|give) (me|us|all|a summary)|(extract|explain|describe)"
+    r"( (the|an?|all|any|each|every\w*|this|these|how|what|when|why|which)\b|( \S+){6}))"
+    r"(?!\w)"
+)
+"""With only a few keywords after it, such a verb is a name: `explain analyze buffers`."""
 _ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to", "versus", "vs")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
@@ -141,7 +146,8 @@ class Question(NamedTuple):
 def parse_question(text: str, *, code: bool = False) -> Question:
     chunks = _without_values(clean(text).strip()).split()[:_MOST_WORDS]
     words = [chunk.strip(MARKS).lower() for chunk in chunks]
-    instructs = len(words) > 2 and bool(re.match(_INSTRUCTS, " ".join(words)))
+    may_instruct = len(words) > 2 and not chunks[0].isupper()
+    instructs = may_instruct and bool(re.match(_INSTRUCTS, " ".join(words)))
     is_prompt = instructs or len(words) >= _SHORTEST_PROMPT
     kinds = {
         kind for kind, signs in _KIND_WORDS.items() if not set(signs.split()).isdisjoint(words)

@@ -9,10 +9,13 @@ from bonsai.library.retrieval.questions.question import Question, is_identifier
 from bonsai.library.retrieval.stages.excerpts import Excerpt, by_unit, unique, whole
 from bonsai.library.retrieval.stages.overloads import is_long_signature
 from bonsai.library.retrieval.stages.ranking import Hit
+from bonsai.library.retrieval.stages.subjects import names_page
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.markdown.records import split_signature
 
 _MOST_NAMES, _MOST_OPTIONS = 4, 12
+_VALUES = 10
+"""The values that an option takes may be listed in this many passages after its entry."""
 _LEAD = r"(?m)^\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
 """The code or emphasis that starts an item, a table row or a signature line."""
 _LIST_START = r":\n++(?= *+[-*+] )"
@@ -41,23 +44,29 @@ def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) 
 
 def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]:
     """The items and rows that explain the options or parameters which the question names."""
-    title = re.findall(r"[\w$-]+", split_signature(best.candidate.passage.heading)[0])
+    symbol, signature = split_signature(best.candidate.passage.heading)
+    title, parameters = (re.findall(r"[\w$-]+", each) for each in (symbol, signature))
     typed = (each.word for each in question.terms if each.weight == 1)
     words = (word.strip("`") for word in typed if question.is_short or is_identifier(word))
     names = (word.partition("=")[0].removesuffix("()") for word in words)
     wanted = [name for name in names if re.fullmatch(_NAME, name) and name not in title]
     own = [hit for hit in hits if hit.candidate.section == best.candidate.section]
     own.sort(key=lambda hit: hit.candidate.number)
+    page = [hit for hit in hits if hit.candidate.page == best.candidate.page]
+    below = [hit for hit in page if 0 < hit.candidate.number - best.candidate.number <= _VALUES]
+    is_command = names_page(question, best.candidate)
     found = []
     for name in wanted[:_MOST_OPTIONS]:
         if parts := _definition(name, own):
             found += parts + _mention(name, own)
         elif is_identifier(name):
-            found += _definition(name, _elsewhere(name, best, hits)) or _mention(name, own)
-        elif name.isupper():
-            # A command's page lists its keywords in a section of their own.
-            page = [hit for hit in hits if hit.candidate.page == best.candidate.page]
-            found += _definition(name, page) if name not in best.candidate.title else []
+            others = _elsewhere(name, best, hits) + ([] if name in parameters else below)
+            found += _definition(name, others) or _mention(name, own)
+        elif name in parameters:
+            found += _mention(name, own)
+        elif (name.isupper() or is_command) and name.upper() not in best.candidate.title.upper():
+            # A command's page lists its keywords and flags in a section of their own.
+            found += _definition(name.upper(), page) or _definition(f"--{name}", page)
     return found
 
 

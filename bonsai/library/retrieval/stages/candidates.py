@@ -40,6 +40,11 @@ class Candidate(NamedTuple):
         """It names the same passage after the index is rebuilt."""
         return self.page, self.number, self.index_number
 
+    def is_member_of(self, owner: "Candidate") -> bool:
+        """Whether it starts an entry such as `Queue.put`, on the page of the entry `Queue`."""
+        prefix = self.passage.anchor.rpartition(".")[0]
+        return self.passage.opens and (self.page, prefix) == (owner.page, owner.passage.anchor)
+
     @property
     def section(self) -> tuple[PageId, str, int]:
         return self.page, self.passage.anchor, self.index_number

@@ -9,6 +9,7 @@ from bonsai.library.retrieval.stages.excerpts import Excerpt, unique, whole
 from bonsai.library.retrieval.stages.ordering import LONG_ANSWER, SHORT_ANSWER, within
 from bonsai.library.retrieval.stages.overloads import is_long_signature
 from bonsai.library.retrieval.stages.ranking import Hit
+from bonsai.library.retrieval.stages.subjects import refers_to
 from bonsai.markdown.records import split_signature
 
 _EXAMPLE_COVERAGE = 0.8
@@ -74,12 +75,16 @@ def with_example(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     if within(shown, SHORT_ANSWER) != shown:
         return within(unique([shown[0], found, *shown[1:]]), LONG_ANSWER)
     longer = unique([*shown, found])
-    has_code = any(part.piece.has_code for part in shown)
-    best, other = shown[0].candidate, found.candidate
+    return longer if _is_needed(found, shown) or within(longer, SHORT_ANSWER) == longer else shown
+
+
+def _is_needed(example: Excerpt, shown: list[Excerpt]) -> bool:
+    best, other = shown[0].candidate, example.candidate
+    with_code = {part.candidate.section for part in shown if part.piece.has_code}
+    step = other.number - best.number if other.section == best.section else None
     # Text that follows an example is mostly about it.
-    is_above = other.section == best.section and other.number == best.number - 1
-    is_needed = is_above or (not has_code and other.page == best.page)
-    return longer if is_needed or within(longer, SHORT_ANSWER) == longer else shown
+    is_beside = step == -1 or (step == 1 and best.section not in with_code)
+    return is_beside or refers_to(best, other) or (not with_code and other.page == best.page)
 
 
 def example(shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
@@ -93,8 +98,12 @@ def example(shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
         key=lambda part: abs(part.candidate.number - best.candidate.number),
     )
     titled = (part for part in in_page if " exampl " in part.candidate.fields.heading)
-    others = (hit for hit in hits if hit.features.coverage >= least > 0 and not hit.features.noise)
-    nearest_first = chain(in_section, shown[:_LEADING], titled, shown, map(whole, others))
+    others = [hit for hit in hits if hit.features.coverage >= least > 0 and not hit.features.noise]
+    referred = sorted(
+        (whole(hit) for hit in others if refers_to(best.candidate, hit.candidate)),
+        key=lambda part: part.candidate.number,
+    )
+    nearest_first = chain(in_section, referred, shown[:_LEADING], titled, shown, map(whole, others))
     return next(filter(_has_example, nearest_first), None)
 
 

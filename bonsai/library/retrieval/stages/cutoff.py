@@ -63,7 +63,8 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     relevant = [] if confidence.match == "none" else list(_distinct(_relevant(hits)))
     if not relevant:
         return Kept([], [])
-    ordered = by_worth([relevant[0], *filterfalse(_only_announces, relevant[1:])])
+    telling = [relevant[0], *filterfalse(_only_announces, relevant[1:])]
+    ordered = by_worth(telling, "changes" in question.kinds)
     shown = ordered
     product = confidence.product
     if brief and product and product.is_certain and not product.is_in_passing:

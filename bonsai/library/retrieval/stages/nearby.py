@@ -45,8 +45,10 @@ def following(indexes: Sequence[PassageIndex], entry: Candidate) -> list[Candida
     return [*takewhile(lambda c: c.passage.path[: len(path)] in (path, path[:-1]), after)]
 
 
-def page_start(indexes: Sequence[PassageIndex], one: Candidate) -> list[Candidate]:
-    return _in_page(indexes, one, range(_AT_THE_START))
+def page_start(
+    indexes: Sequence[PassageIndex], one: Candidate, count: int = _AT_THE_START
+) -> list[Candidate]:
+    return _in_page(indexes, one, range(count))
 
 
 def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
@@ -57,10 +59,15 @@ def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate
 
 def entries_named(indexes: Sequence[PassageIndex], beside: Candidate, name: str) -> list[Candidate]:
     """The passages on this one's page that start the entry for a name."""
-    assert beside.entry, "A candidate from an index has its entry."
-    search = partial(passages.with_terms, row=beside.entry.id, terms=terms(name).split())
-    found = (_on_page_of(beside, each) for each in indexes[beside.index_number].read(search))
+    found = with_words(indexes, beside, name)
     return [each for each in found if each.passage.opens and own_name(each) == name]
+
+
+def with_words(indexes: Sequence[PassageIndex], beside: Candidate, words: str) -> list[Candidate]:
+    """The passages on this one's page that have all of these words, or are under them."""
+    assert beside.entry, "A candidate from an index has its entry."
+    search = partial(passages.with_terms, row=beside.entry.id, terms=terms(words).split())
+    return [_on_page_of(beside, each) for each in indexes[beside.index_number].read(search)]
 
 
 def _in_page(

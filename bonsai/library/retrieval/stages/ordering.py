@@ -1,5 +1,6 @@
 """Part of stage four: what passages cost, and the order that makes the most of a budget."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf, log
@@ -7,6 +8,8 @@ from operator import itemgetter
 
 from bonsai.library.retrieval.stages.excerpts import Excerpt, split, whole
 from bonsai.library.retrieval.stages.ranking import Hit
+from bonsai.markdown.records import split_signature
+from bonsai.store.index.passage_fields import VERSION_REMARK
 from bonsai.text.tokens import estimate
 
 SHORT_ANSWER, LONG_ANSWER = 450, 1350
@@ -20,9 +23,11 @@ _MOST_SPLIT = 12
 _COST_WEIGHT = 1.25
 _REPEAT_WEIGHT, _BY_CHANCE = 6, 0.3
 """What an entry loses by repeating better ones, and how much of it may do so by chance."""
+_IN_THE_BEST_SECTION, _VERSION_REMARKS = 0.6, -3
+"""What a part gains by being there, and by being only lines such as "Changed in version 3.5"."""
 
 
-def by_worth(hits: Sequence[Hit]) -> list[Excerpt]:
+def by_worth(hits: Sequence[Hit], wants_changes: bool) -> list[Excerpt]:
     """The best hit, and then parts of the others by their odds of answering for each token."""
     ranked: list[tuple[float, Excerpt]] = []
     # The first part of a section pays for its heading, so no other comes before it.
@@ -31,11 +36,19 @@ def by_worth(hits: Sequence[Hit]) -> list[Excerpt]:
     for place, (hit, repeated) in enumerate(others, 1):
         loss = _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
         parts = split(hit) if place < _MOST_SPLIT else [whole(hit)]
+        gain = _IN_THE_BEST_SECTION * (hit.candidate.section == hits[0].candidate.section)
+        for number, part in enumerate(parts):
+            is_aside = not wants_changes and _is_version_remarks(part)
+            parts[number] = part._replace(score=part.score + gain + _VERSION_REMARKS * is_aside)
         for part in sorted(parts, key=lambda part: -_worth(part, HEADING_TOKENS)):
             ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, HEADING_TOKENS))
             ranked.append((min(_worth(part, _MARK_TOKENS), ceiling) - loss, part))
     ranked.sort(key=itemgetter(0), reverse=True)
     return [whole(hits[0]), *(part for _, part in ranked)]
+
+
+def _is_version_remarks(part: Excerpt) -> bool:
+    return bool(re.match(VERSION_REMARK, part.piece.text.strip()))
 
 
 def _worth(part: Excerpt, overhead: int) -> float:
@@ -49,7 +62,7 @@ def _repeated_shares(hits: Sequence[Hit]) -> Iterator[float]:
     """
     seen: dict[tuple[str, str], object] = {}
     for hit in hits:
-        is_symbol = hit.candidate.kind == "api"
+        is_symbol = hit.candidate.kind == "api" or split_signature(hit.candidate.passage.heading)[1]
         pairs = set(pairwise(hit.candidate.passage.piece.text.split() if is_symbol else ()))
         section = hit.candidate.section
         yield sum(seen.setdefault(pair, section) != section for pair in pairs) / max(len(pairs), 1)

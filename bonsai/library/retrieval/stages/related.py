@@ -16,12 +16,13 @@ from bonsai.library.retrieval.stages.nearby import (
     page_start,
     surrounding,
     synopsis,
+    with_words,
 )
 from bonsai.library.retrieval.stages.ranking import Hit, best_first
+from bonsai.library.retrieval.stages.subjects import named_entry, names_page, refers_to
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.markdown.records import split_signature
 from bonsai.markdown.units import ends_in_colon
-from bonsai.text.terms import terms
 
 _BESIDE_THE_BEST, _FOR_EACH_STEP = 2, 0.5
 """How far below the best passage another of its section may score."""
@@ -32,10 +33,10 @@ _IN_RESERVE = 20
 _NEEDED = 1
 """How far below the best passage its page's synopsis, or a side of a comparison, may score."""
 _MOST_SIDES = 4
+_OF_A_COMMAND = 40
+"""How many passages of a command's page are read for the options that a question names."""
 _OWN_ENTRY = 0.6
 """With more of the feature `entry` than this, a passage starts the entry for what was asked."""
-_LONGEST_COMMAND = 60
-"""In characters of a page's title."""
 _MOST_READ, _NAMED_GAIN = 5, 0.8
 """How many of the best passages are read for names, and what an entry gains by being named."""
 _REFERRED_COVERAGE = 0.5
@@ -66,7 +67,7 @@ def with_referred(question: Question, hits: list[Hit]) -> list[Hit]:
     if not (is_brief and passage.references and " " in question.text):
         return hits
     covering = (hit for hit in hits[1:] if hit.features.coverage >= _REFERRED_COVERAGE)
-    first = next((hit for hit in covering if _refers_to(best.candidate, hit.candidate)), None)
+    first = next((hit for hit in covering if refers_to(best.candidate, hit.candidate)), None)
     return _with_section_raised(hits, first, best.score - _NEEDED) if first else hits
 
 
@@ -95,15 +96,6 @@ def _with_section_raised(hits: list[Hit], first: Hit, score: float) -> list[Hit]
         return hit._replace(score=hit.score + gain) if is_own else hit
 
     return best_first([*map(raised, hits)])
-
-
-def _refers_to(one: Candidate, other: Candidate) -> bool:
-    """Whether a link of the first has the other's anchor, or one of its headings for a label."""
-    return any(
-        other.address == target.partition("#")[0]
-        and (label in other.passage.path[1:] or target.endswith(f"#{other.passage.anchor}"))
-        for label, target in one.passage.references
-    )
 
 
 def with_context(question: Question, hits: list[Hit], indexes: Sequence[PassageIndex]) -> list[Hit]:
@@ -138,6 +130,9 @@ def _context(
     if (is_own_entry or ends_in_colon(best.passage.piece.text)) and best.kind != "api":
         for each in following(indexes, best):
             yield each, _FOR_EACH_STEP * (each.number - best.number)
+    if question.is_name and (owner := named_entry(question, hits)):
+        under = with_words(indexes, owner, own_name(owner))
+        yield from ((each, _IN_RESERVE) for each in under if each.is_member_of(owner))
     # Things that are compared are mostly documented side by side.
     sides = (hit.candidate for hit in hits if own_name(hit.candidate) in question.compared)
     for side in islice(sides, 1) if question.compared else ():
@@ -147,11 +142,7 @@ def _context(
     for hit in islice((hit for hit in hits[:_MOST_READ] if hit.features.titled > 1), 1):
         for each in page_start(indexes, hit.candidate):
             yield each, _FOR_EACH_STEP * each.number
-    if _names_page(question, best):
-        yield from ((each, _NEEDED) for each in synopsis(indexes, best))
-
-
-def _names_page(question: Question, candidate: Candidate) -> bool:
-    """Whether the question has half of the title, as "rebase onto" has of `git-rebase`."""
-    title = terms(candidate.title[:_LONGEST_COMMAND]).split()
-    return 2 * len({each.term for each in question.terms}.intersection(title)) >= len(title) > 0
+    if names_page(question, best) and (grammar := synopsis(indexes, best)):
+        yield grammar[0], _NEEDED
+        for each in page_start(indexes, best, _OF_A_COMMAND) if question.is_short else ():
+            yield each, _IN_RESERVE
