@@ -100,6 +100,14 @@ def test_a_manual_answers_to_its_products_other_name(user, write):
     assert "COPY" in user.run("query", "load", "--lib", "postgres").out
 
 
+def test_the_runtime_before_a_script_chooses_no_manual(user, write):
+    texts = {"python": "Python runs a file.", "kettle": "Run `manage.py descale` to clean it."}
+    for name, text in texts.items():
+        user.run("add", write(user.project / name, {"a.md": text}), "--lib", f"{name}@1")
+    assert paths(user, "python manage.py descale") == ["kettle@1/a.md"]
+    assert paths(user, "python run a file") == ["python@1/a.md"]
+
+
 def test_another_name_that_is_an_everyday_word_chooses_no_manual(user, write):
     user.run("add", write(user.project / "docs", {"a.md": PAGE}), "--lib", "golang@1")
     user.note("https://docs.kiln.test/paging", "# Paging\n\nTo go back a page, press Left.")

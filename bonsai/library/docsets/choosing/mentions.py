@@ -11,6 +11,7 @@ MOST_WORDS = 200
 _PUNCTUATION = "\"'`()[]{}<>,;:?!."
 _BEFORE_A_NAME = ("in", "with", "using", "does", "from")
 _NOTHING = (0, 0)
+_RUNTIME = r"(?<![^\s`])(?:python3?|node|deno|bun) +(?=[\w./-]{1,80}\.(?:py|[cm]?[jt]s) +[\w-])"
 
 
 class Mention(NamedTuple):
@@ -21,6 +22,11 @@ class Mention(NamedTuple):
     """What to take out of the question."""
     is_certain: bool
     """Whether the question is about this library. If not, it may only be the ordinary word."""
+
+
+def without_runtime(question: str) -> str:
+    """`python manage.py migrate` asks about the script, which may be any library's."""
+    return re.sub(_RUNTIME, "", question) if "." in question else question
 
 
 def find(available: Available, question: str) -> list[Mention]:

@@ -37,6 +37,7 @@ class Scope(NamedTuple):
 @contextmanager
 def scope(cache: Cache, question: str, filters: Filters) -> Iterator[Scope]:
     available = Available(cache)
+    question = mentions.without_runtime(question)
     found = mentions.find(available, question)
     # Someone who filters by address or label has said which cached pages they mean.
     is_filtered = bool(filters.url or filters.topic or filters.tags)
