@@ -2,8 +2,8 @@
 
 `maxRetries`, `max_retries` and `max-retries` all give `maxretr`, `max` and `retr`. A dotted name
 also gives each pair of neighbours (`fs_rm`), and a flag gives `_frozen`, so that the exact
-identifier outranks its words. So do `.env`, `@types/node` and `$ref`, and an operator such as `@>`
-is a term of its own. Scripts without spaces give overlapping pairs of characters.
+identifier outranks its words. So do `.env`, `@types/node`, `$ref` and `\\copy`. An operator such as
+`@>` is a term of its own. Scripts without spaces give overlapping pairs of characters.
 """
 
 import re
@@ -14,7 +14,8 @@ from itertools import pairwise
 LONGEST = 48
 
 _NAME = re.compile(
-    r"((?<![\w-])(?:--?|__)|(?<![\w.)\]/])[.@$](?=[^\W\d]))?([^\W_]++(?:(?:[-_.]++|::)[^\W_]++)*+)(\+\+|#(?!\w))?"
+    r"((?<![\w-])(?:--?|__)|(?<![\w.)\]/])[.@$](?=[^\W\d])|(?<![^`])\\(?=[a-z]))?"
+    r"([^\W_]++(?:(?:[-_.]++|::)[^\W_]++)*+)(\+\+|#(?!\w))?"
 )
 _SCOPED = re.compile(r"(?<![\w/])@([a-z][\w-]*+)/([a-z][\w-]*+)")
 # Outside backticks, what Markdown or plain writing also uses is no operator.
@@ -105,7 +106,7 @@ def _names(text: str) -> list[tuple[str, bool]]:
             if len(parts) > 1:
                 found += [(stem(part.casefold()), True) for part in parts]
         found += [(f"{first}_{second}", False) for first, second in pairwise(segments)]
-        if prefix in (".", "@", "$"):
+        if prefix in (".", "@", "$", "\\"):
             found.append((f"{segments[0]}_{ord(prefix)}_", False))
         elif prefix:
             found.append((f"_{segments[0]}", False))

@@ -532,3 +532,24 @@ def test_an_entry_with_no_example_brings_the_one_that_it_refers_to(user):
     right = f"## Loads\n\n{FILLER}Then:\n\n```\nfire_kiln(pots)\n```"
     user.note(f"{URL}/guide", f"# Guide\n\n{wrong}\n\n{right}")
     assert "fire_kiln(pots)" in ask(user, "fire_kiln")["content"]
+
+
+def test_text_after_the_only_entry_of_a_section_is_found_by_that_entry_s_name(user):
+    entry = "### `class kiln.HotBatch` {#kiln.HotBatch}\n\nHolds pots.\n\n<!-- end h3 -->"
+    after = f"{FILLER}\n\n{FILLER}\n\nOn a crack, the rest are cooled. {FILLER}"
+    others = "".join(f"## Step {n}\n\nA hot kiln may crack batch {n}.\n\n" for n in range(9))
+    user.note(URL, f"# API\n\n{others}## Groups\n\nOf pots.\n\n{entry}\n\n{after}")
+    assert "the rest are cooled" in ask(user, "kiln.HotBatch crack", "--budget", 400)["content"]
+
+
+def test_the_example_is_one_that_uses_the_name(user):
+    without = f"It saves this. {FILLER}\n\n```\ntry:\n    light()\n```"
+    entry = f"{without}\n\n{FILLER}\n\n{FILLER}\n\nSo:\n\n```\nfire_once(pots)\n```"
+    user.note(URL, f"# API\n\n## `fire_once(load)`\n\n{entry}")
+    assert "fire_once(pots)" in ask(user, "fire_once", "--code", "--budget", 200)["content"]
+
+
+def test_a_pointer_to_a_common_heading_names_its_page(user):
+    user.note(URL, "# Firing\n\n## Damper\n\nThe damper controls the draught.")
+    user.note(f"{URL}/vent", f"# VENT\n\n## Notes\n\n{FILLER}Check the damper.")
+    assert f"- VENT > Notes: {URL}/vent#notes" in ask(user, "damper")["content"]

@@ -56,3 +56,11 @@ def test_a_row_may_have_the_name_of_the_whole_list(user):
     user.note(URL, f"# API\n\n## Cone markers\n\n{text}")
     text = answer(user, "cone markers")
     assert [name for name in NAMES if name in text] == NAMES
+
+
+def test_a_list_under_the_question_s_words_is_chosen_though_its_function_is_elsewhere(user):
+    entry = "## `kiln.fire(mode)`\n\nFires in a mode, which is one of the mode codes."
+    other = "## Kinds\n\nFor `kiln.fire`:\n\n| Mode |\n|---|\n| `a` |\n| `b` |\n| `c` |"
+    user.note(URL, f"# API\n\n{entry}\n\n{other}\n\n## Fire mode codes\n\n{TABLE}")
+    text = answer(user, "kiln.fire mode codes")
+    assert [name for name in NAMES if name in text] == NAMES

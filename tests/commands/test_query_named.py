@@ -146,3 +146,36 @@ def test_a_class_names_the_members_that_are_not_shown(user):
     left = [f"{name}(now)" for name in names if f"kiln.Oven.{name}" not in data["anchors"]]
     assert "open(now)" in left
     assert f"\n- Other members of Oven: {', '.join(left)}\n" in data["content"] + "\n"
+
+
+def test_a_function_in_a_long_list_is_shown_beside_the_chapter_on_its_subject(user):
+    for n in range(30):
+        text = f"# Nested keys {n}\n\nSet a nested kiln key. A kiln has {n} nested keys to set."
+        put(user, f"{URL}{n}", text, title=f"Nested keys {n}")
+    user.note(URL, f"# Functions\n\n{options(*'abcdef')}- `kiln_set` (path): Replaces an item.")
+    assert "- `kiln_set` (path): Replaces an item." in ask(user, "kiln_set nested key")["content"]
+
+
+@pytest.mark.parametrize("question", ["\\soak", "\\soak+"])
+def test_a_backslash_is_part_of_a_command_s_name(user, question):
+    user.note(f"{URL}/soak", "# Soak\n\nA soak evens out the heat. Soak every load.")
+    user.note(URL, f"# Shell\n\n{FILLER}\n\n`\\soak[+] [ minutes ]`: Holds the peak.")
+    assert ask(user, question)["passages"][0]["url"] == URL
+
+
+@pytest.mark.parametrize("question", ["{% for load in pots %}", "for template tag"])
+def test_a_template_tag_finds_its_entry(user, question):
+    steps = (f"## Step {n}\n\nA template tag for pots, for load {n}.\n\n" for n in range(120))
+    user.note(f"{URL}/own", f"# Guide\n\n{''.join(steps)}")
+    user.note(URL, f"# Built in\n\n## Template tags\n\n### `for`\n\nRepeats a block. {FILLER}")
+    assert ask(user, question)["anchors"][0] == "for"
+
+
+def test_keywords_that_start_with_a_command_get_its_page_and_synopsis(user):
+    grammar = "".join(f"FIRE {{ LOAD{n} | SHELF{n} }} [ WITH soak [, ...] ]\n" for n in range(60))
+    text = "## Description\n\nIt may take all pots in a rack at once."
+    user.note(URL, f"# FIRE\n\n## Synopsis\n\n```\n{grammar}```\n\n{text}")
+    user.note(f"{URL}/plan", "# PLAN\n\n## Examples\n\nFire all pots in a rack, later on.")
+    data = ask(user, "FIRE all pots in rack")
+    assert data["passages"][0]["url"] == URL
+    assert "FIRE { LOAD0" in data["content"]

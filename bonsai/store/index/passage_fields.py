@@ -25,7 +25,10 @@ _EXPLAINED = 60
 _PRIVATE = r"\._(?!_|internal\d*\.)"
 """`_internal` holds types that are not exported, whose members are often the main API."""
 VERSION_REMARK = r"(?m)^[> *_]{0,6}(?:Changed|New|Added) in (?:version |v|[A-Z]\w+ )?\d.*(?:\n.+)*"
-_DEFINED_NAME = r"(?m)^(?: {0,8}[-*|] |(?=[^\n]*+(?<![.:])\n\n[A-Z]))\*{0,2}`([^`\n(]{1,40})[`(]"
+_DEFINED_NAME = (
+    r"(?m)^(?: {0,8}[-*|] |(?=[^\n]*+(?<![.:])\n\n[A-Z]|`[^`\n]++`(?:: [A-Z]|  \n)))"
+    r"\*{0,2}`([^`\n(]{1,40})[`(]"
+)
 _COMMENT = r"(?m)(?:(?<!\S)(?://+|#|--|/\*+)|^ +\*) ((?=.{0,60}[A-Za-z,] [a-z]+ [a-z]{2}).+)"
 """A comment in a code block, if it has three words in a row. Others show output or more code."""
 _SENTENCE_END = r"(?<=[.!?])\s|\n(?= *+[-*|\n])"
@@ -74,9 +77,11 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
     found = list(passages)
     sizes = Counter(passage.anchor for passage in found)
     deprecated = _deprecated(found) if kind == "api" else set()
+    subjects = {} if kind == "api" else dict(_after_an_only_entry(found))
     for number, passage in enumerate(found):
         *above, (heading, parameters) = map(split_signature, passage.path or [title])
         context = page + terms(" ".join(name for name, _ in above))
+        context += subjects.get(number, "")
         named = terms(heading) + _qualified(passage.anchor, heading)
         if above and heading.startswith("."):
             # Under the title `Reply`, the heading `.send()` is the entry for `Reply.send`.
@@ -101,8 +106,20 @@ def with_fields(entry: Entry, passages: Iterable[Passage]) -> Iterator[IndexedPa
         yield IndexedPassage(number, passage, fields, size, len(found), own_kind, history)
 
 
+def _after_an_only_entry(found: list[Passage]) -> Iterator[tuple[int, str]]:
+    """A section that has one entry goes on about it. Each such passage, with the entry's terms."""
+    entries: dict[tuple[str, ...], list[tuple[int, str]]] = {}
+    for number, passage in enumerate(found):
+        if passage.opens:
+            entries.setdefault(passage.path[:-1], []).append((number, passage.anchor))
+    for number, passage in enumerate(found):
+        (start, anchor), *others = entries.get(passage.path) or [(number, "")]
+        if start < number and not others and "." in anchor:
+            yield number, symbol_terms(anchor)
+
+
 def defined_names(text: str) -> list[str]:
-    """A name that starts an item, a table row or a signature line is much like a heading."""
+    """A name that starts an item, a row, a definition or a signature line is like a heading."""
     return re.findall(_DEFINED_NAME, text)
 
 

@@ -23,10 +23,15 @@ def title_term(subject: Iterable[str]) -> str:
 
 
 def title_terms(indexed: IndexedPassage) -> list[str]:
-    """There is one for the first passage of a manual's page, or of an entry such as `open()`."""
+    """There is one for the first passage of a manual's page, or of an entry such as `open()`.
+
+    A heading that is one word in lower case, such as `for`, names an entry too.
+    """
     passage, found = indexed.passage, set()
     if indexed.kind == "manual" and is_top_level_entry(passage):
         found = subject(passage.anchor, "")
+    elif indexed.kind == "manual" and passage.opens and re.fullmatch("[a-z]+", passage.heading):
+        found = subject(passage.heading, "")
     elif indexed.kind == "manual" and passage.path and not indexed.number:
         found = subject(passage.path[0], indexed.fields.product)
     return [title_term(found)] if 0 < len(found) <= MOST_TERMS else []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bonsai.library.retrieval.questions.asked_lists import asked_list
 from bonsai.library.retrieval.questions.glossary import suggested_terms
+from bonsai.library.retrieval.questions.pasted_code import without_values
 from bonsai.library.retrieval.questions.product_names import is_well_known
 from bonsai.library.retrieval.questions.synonyms import synonyms
 from bonsai.store.index.page_kinds import REFERENCE
@@ -69,15 +70,11 @@ _ASKS_FOR_CHANGES = re.compile(
     r"\bv?\d+\.\d+\b|\bwhat.?s new\b|\b(new in|(which|what) (version|release)|release notes)\b"
     r"|\b(what( has)? changed|(changed|added|removed|fixed) in|when (was|were|did))\b"
 )
-_IDENTIFIER = re.compile(r"\w[._:/(]+\w|[a-z][A-Z]|^[-.@$_`]|\(\)$|^\W+$")
+_IDENTIFIER = re.compile(r"\w[._:/(]+\w|[a-z][A-Z]|^[-.@$_`\\]|\(\)$|^\W+$")
 _AFTER_AN_ALIAS = re.compile(r"(?<![\w.])[a-z_]{1,2}\.(\w+)(?![\w.])")
 # Few questions need these, so they are compiled only when used.
 _COMPARISON = r"(?<!\S)(\S++) (?:vs\.?|versus) (?=(\S+))"
 _ERROR = r"(?:[Ee]rror|ERROR|Exception|Warning|FATAL|fatal): (\S+ \S+ .+)"
-_CALL = r"`?([\w$.:]++)\(((?:[^()]|\([^()]*+\))++)\);?`?"
-_LITERAL = r"""'[^']*+'|"[^"]*+"|=\s*+[\w.]++|\b(?:\d\w*+|[Tt]rue|[Ff]alse|None|null)\b"""
-_LISTENS = r"(?i)(?<![a-z_])(on|once|off|emit)$|(listener|event|hook)$"
-_EVENT = r"""\s*+['"]([\w:.-]++)['"]"""
 
 
 class QueryTerm(NamedTuple):
@@ -144,7 +141,7 @@ class Question(NamedTuple):
 
 
 def parse_question(text: str, *, code: bool = False) -> Question:
-    chunks = _without_values(clean(text).strip()).split()[:_MOST_WORDS]
+    chunks = without_values(clean(text).strip()).split()[:_MOST_WORDS]
     words = [chunk.strip(MARKS).lower() for chunk in chunks]
     may_instruct = len(words) > 2 and not chunks[0].isupper()
     instructs = may_instruct and bool(re.match(_INSTRUCTS, " ".join(words)))
@@ -184,19 +181,6 @@ def _is_name(chunks: list[str]) -> bool:
 
 def _last_part(name: str) -> str:
     return name.rstrip("?,").strip("`()").rpartition(".")[2] if len(name) > 2 else name
-
-
-def _without_values(text: str) -> str:
-    """A pasted call asks about its function and the names of its arguments, not their values.
-
-    A call that adds a listener asks about its event.
-    """
-    call = "(" in text and re.fullmatch(_CALL, text)
-    if not call:
-        return text
-    arguments = re.findall(r"[A-Za-z_$][\w$]*", re.sub(_LITERAL, " ", call[2]))
-    event = re.match(_EVENT, call[2]) if re.search(_LISTENS, call[1]) else None
-    return " ".join([f"{call[1]}()", *([event[1]] if event else arguments)])
 
 
 def _describes_a_task(question: Question, words: list[str]) -> bool:

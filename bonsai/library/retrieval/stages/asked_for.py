@@ -19,7 +19,7 @@ _VALUES = 10
 _LEAD = r"(?m)^\s*+(?:[-*+|] ++)?+((?:(?:`[^`\n]++`|\*\*?+[^*\n]++\*\*?+)(?:[,/ \n]|or )*+)++)"
 """The code or emphasis that starts an item, a table row or a signature line."""
 _LIST_START = r":\n++(?= *+[-*+] )"
-_NAME = r"(?<![\w$=<\[(-])-{0,2}[\w$][\w$-]*+"
+_NAME = r"(?<![\w$=<\[(-])(?:--?|\\)?[\w$][\w$-]*+"
 
 
 def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
@@ -40,6 +40,19 @@ def with_entries(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) 
         if name in question.compared or not re.search(rf"\b{re.escape(name)}\b", signature)
     )
     return unique([shown[0], *(whole(hit) for hit in entries if hit), *shown[1:]])
+
+
+def with_definition(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+    """A function may have only an item in a long list, which a chapter on its subject outranks."""
+    if len(question.names) != 1 or not question.is_short:
+        return shown
+    (name,) = question.names
+    is_mentioned = name in shown[0].candidate.passage.heading + shown[0].piece.text
+    has_entry = any(own_name(part.candidate) == name for part in shown)
+    if has_entry or (is_mentioned and any(name in _defined(part) for part in shown)):
+        return shown
+    found = _definition(name, [h for h in hits if h.features.defined and not h.features.noise])
+    return unique([*shown[:is_mentioned], *found, *shown])
 
 
 def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]:

@@ -9,14 +9,16 @@ from bonsai.library.retrieval.stages.excerpts import Excerpt, unique, whole
 from bonsai.library.retrieval.stages.ordering import LONG_ANSWER, SHORT_ANSWER, within
 from bonsai.library.retrieval.stages.overloads import is_long_signature
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.library.retrieval.stages.subjects import refers_to
-from bonsai.markdown.records import split_signature
+from bonsai.library.retrieval.stages.subjects import is_synopsis, refers_to
+from bonsai.markdown.records import split_code, split_signature
 
 _EXAMPLE_COVERAGE = 0.8
 _LEADING = 3
 """Code in one of this many first passages is likely to be on the subject."""
 _SHORT_ENTRY = 3
 """In passages."""
+_MOST_EXAMPLES = 8
+"""So many of the nearest are searched for one that uses the name that was asked."""
 _PARTS_OF_A_PROMPT = 3
 
 
@@ -43,6 +45,16 @@ def _opens_with_code(hit: Hit) -> bool:
     return hit.candidate.passage.opens and hit.candidate.passage.piece.text.lstrip()[:3] == "```"
 
 
+def with_synopsis(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+    """Keywords that start with the name of a command get its grammar, though that is long."""
+    best = shown[0]
+    if best.hit.features.titled < 1:
+        return shown
+    own = (hit for hit in hits if hit.candidate.page == best.candidate.page)
+    found = (whole(hit) for hit in own if is_synopsis(hit.candidate))
+    return unique([best, *islice(found, 1), *shown[1:]])
+
+
 def with_prose(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """A bare signature is followed by the best passage that has words on the same thing."""
     best = shown[0].hit
@@ -67,9 +79,9 @@ def with_explanations(
     return shown
 
 
-def with_example(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+def with_example(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """A long answer gives up its last passages for one. A short one grows only for its first."""
-    found = example(shown, hits)
+    found = example(question, shown, hits)
     if found is None or found in shown:
         return shown
     if within(shown, SHORT_ANSWER) != shown:
@@ -87,7 +99,7 @@ def _is_needed(example: Excerpt, shown: list[Excerpt]) -> bool:
     return is_beside or refers_to(best, other) or (not with_code and other.page == best.page)
 
 
-def example(shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
+def example(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
     """The passage with code that is nearest to the best one, or failing that on its subject."""
     best = shown[0].hit
     least = _EXAMPLE_COVERAGE * best.features.coverage
@@ -104,7 +116,14 @@ def example(shown: list[Excerpt], hits: Sequence[Hit]) -> Excerpt | None:
         key=lambda part: part.candidate.number,
     )
     nearest_first = chain(in_section, referred, shown[:_LEADING], titled, shown, map(whole, others))
-    return next(filter(_has_example, nearest_first), None)
+    examples = [*islice(filter(_has_example, nearest_first), _MOST_EXAMPLES)]
+    calls = (part for part in examples if _uses(part, question.names))
+    return next(chain(calls, examples), None)
+
+
+def _uses(part: Excerpt, names: list[str]) -> bool:
+    """Code that lacks the name may show how things are done without it."""
+    return bool(names) and any(map(split_code(part.piece)[1].__contains__, names))
 
 
 def _has_example(part: Excerpt) -> bool:

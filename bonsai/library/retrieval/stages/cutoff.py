@@ -76,7 +76,8 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     if question.is_prompt:
         shown = completing.with_rest_of_prompt(question, shown, hits)
     if question.wants_code:
-        example = completing.example(shown, hits) or completing.example(ordered, [])
+        example = completing.example(question, shown, hits)
+        example = example or completing.example(question, ordered, [])
         shown = unique([example, *shown]) if example else shown
     shown = in_one_dialect(question, without_overloads(question, shown, hits))
     others = {hit.candidate.id: hit for hit in chain((part.hit for part in ordered), relevant)}
@@ -92,13 +93,17 @@ def _completed(
     options = asked_for.options(question, shown[0].hit, hits)
     if question.is_name:
         shown = completing.with_prose(shown, hits)
+    shown = completing.with_synopsis(shown, hits)
     shown = completing.with_own_entry(question, shown, hits)
     shown = completing.with_explanations(question, shown, hits)
     shown = asked_for.with_entries(question, shown, hits)
     shown = asked_for.with_options(question, shown, options)
+    shown = asked_for.with_definition(question, shown, hits)
     shown = with_whole_list(question, shown, hits)
     is_about_options = options and question.names
-    return completing.with_example(shown, hits) if needs_example and not is_about_options else shown
+    if needs_example and not is_about_options:
+        shown = completing.with_example(question, shown, hits)
+    return shown
 
 
 def _is_flawed(hit: Hit) -> bool:

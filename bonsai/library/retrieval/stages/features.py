@@ -36,8 +36,10 @@ class Features(NamedTuple):
     titled: float
     """The same for the title of its page, as `docker node ls` names the page "node ls".
 
-    It is more than 1 if they say just the same.
+    It is 1 if a few keywords start with the whole title, and more if they say just the same.
     """
+    addressed: float
+    """Whether the question is its heading and words from those above, as "with template tag" is."""
     product: float
     """Whether the question names what the site documents."""
     opening: float
@@ -86,6 +88,7 @@ WEIGHTS = Features(
     verbatim=7,
     entry=1,
     titled=3,
+    addressed=3,
     product=4.4,
     opening=0.45,
     example=2.5,

@@ -7,7 +7,7 @@ from bonsai.library.retrieval.questions.question import is_identifier
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.excerpts import Excerpt
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.library.retrieval.stages.render import shortened
+from bonsai.library.retrieval.stages.render import label
 from bonsai.markdown.records import split_signature
 from bonsai.markdown.units import ends_in_colon, first_sentence
 from bonsai.store.index.passage_fields import VERSION_REMARK
@@ -18,11 +18,6 @@ _MOST_TITLES, _FEWEST_ENTRIES = 10, 3
 _LONGEST_SUMMARY, _LONGEST_SIGNATURE = 200, 130
 _SIGNATURE = r"\s*+```\w*+\n((?:[^`\n]++\n)++)(?:\n|```)"
 """The first signature in the code block that opens an API entry."""
-_IN_MANY_PAGES = frozenset(
-    """Arguments Attributes Compatibility Description Example Examples Introduction Methods Notes
-    Options Overview Parameters Reference Returns Summary Synopsis Usage""".split()  # noqa: SIM905
-)
-"""Headings that say nothing without their page's title."""
 
 
 def further_sections(parts: list[Excerpt], waiting: Sequence[Hit], room: int) -> str:
@@ -101,5 +96,4 @@ def _name(candidate: Candidate) -> str:
 
 def _title(candidate: Candidate) -> str:
     title = _name(candidate) or split_signature(candidate.passage.heading)[0]
-    is_common = title in _IN_MANY_PAGES and candidate.kind != "api"
-    return shortened(f"{candidate.title} > {title}" if is_common else title)
+    return label(candidate, title)

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from bonsai.library.retrieval.indexes import PassageIndex
 from bonsai.library.retrieval.stages.candidates import Candidate
+from bonsai.library.retrieval.stages.subjects import is_synopsis
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.store.index import passages
 from bonsai.store.index.passage_fields import IndexedPassage
@@ -14,7 +15,6 @@ from bonsai.text.terms import terms
 _NEAR, _FOLLOWING, _AT_THE_START, _ABOVE_THE_SYNOPSIS = 2, 3, 4, 2
 _IN_A_SECTION, _IN_A_LIST = 50, 10
 """All are in passages."""
-_SYNOPSIS = terms("synopsis") + " "
 
 
 def around(indexes: Sequence[PassageIndex], best: Candidate, known: set[int]) -> list[Candidate]:
@@ -54,7 +54,7 @@ def page_start(
 def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
     """The grammar at the top of this passage's page, if that is the page of a command."""
     top = _in_page(indexes, best, range(_ABOVE_THE_SYNOPSIS + 1))
-    return [each for each in top if each.fields.heading == _SYNOPSIS][:1]
+    return [each for each in top if is_synopsis(each)][:1]
 
 
 def entries_named(indexes: Sequence[PassageIndex], beside: Candidate, name: str) -> list[Candidate]:

@@ -23,7 +23,7 @@ _MOST_SPLIT = 12
 _COST_WEIGHT = 1.25
 _REPEAT_WEIGHT, _BY_CHANCE = 6, 0.3
 """What an entry loses by repeating better ones, and how much of it may do so by chance."""
-_IN_THE_BEST_SECTION, _VERSION_REMARKS = 0.6, -3
+_IN_THE_BEST_SECTION, _VERSION_REMARKS = 0.3, -3
 """What a part gains by being there, and by being only lines such as "Changed in version 3.5"."""
 
 

@@ -1,7 +1,7 @@
 """Stage three: the features of each candidate, and their order."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -87,7 +87,8 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     sections, pages = _group_scores(candidates, mentions)
     suggestions = suggestion_shares(question.suggested, candidates)
     titles = {(each.title, each.fields.product) for each in candidates if each.kind != "api"}
-    titled = {each: _titled(own, *each) for each in titles}
+    is_keywords = question.is_short and not question.is_name
+    titled = {each: _titled(own, *each, is_keywords) for each in titles}
     is_name, names = question.is_name, question.names
     message, top_level = question.message, question.top_level_names
     typed = names[0] if is_name and names and "." not in question.text else ""
@@ -123,6 +124,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
             verbatim=bool(message) and message in " ".join(each.passage.piece.text.lower().split()),
             entry=_entry(own, heading) if opens else 0,
             titled=titled[each.title, product] if not is_symbol else 0,
+            addressed=is_keywords and _is_addressed(own, each),
             product=any(map(product.__contains__, own)),
             opening=opens,
             example=question.wants_code and each.passage.piece.has_code,
@@ -243,13 +245,24 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
     return max(_share(above + each) for each in sentences if each)
 
 
-def _titled(own: dict[str, float], title: str, product: str) -> float:
+def _titled(own: dict[str, float], title: str, product: str, is_keywords: bool) -> float:
     """Either may leave out the product's name. A partial match says little, and a full one much."""
     named = {f" {term} " for term in subject(title, product)}
     if not (shared := len(named.intersection(own))):
         return 0
     share = shared / len(named) * shared / sum(term not in product for term in own)
-    return share**2 + (share == 1)
+    leads = is_keywords and named == {*islice(own, len(named))}
+    return max(share**2 + (share == 1), leads)
+
+
+def _is_addressed(own: dict[str, float], candidate: Candidate) -> bool:
+    """A page's title counts for `titled` instead. The heading for `__in` may be just `in`."""
+    fields = candidate.fields
+    heading = fields.heading.split() if candidate.passage.path[1:] else []
+    if not heading or any(f" {term} " not in own for term in heading):
+        return False
+    path = fields.heading + fields.context + fields.product
+    return all(term in path or term.startswith(" _") for term in own)
 
 
 def _entry(own: dict[str, float], heading: str) -> float:

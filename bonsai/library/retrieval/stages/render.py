@@ -13,6 +13,11 @@ MOST_POINTERS, MOST_REFERENCES = 3, 2
 _LONGEST_PATH = 100
 _LONGEST_TITLE = 60
 _SHORT_SIGNATURE = 160
+_IN_MANY_PAGES = frozenset(
+    """Arguments Attributes Compatibility Description Example Examples Introduction Methods Notes
+    Options Overview Parameters Reference Returns Summary Synopsis Usage""".split()  # noqa: SIM905
+)
+"""Headings that say nothing without their page's title."""
 
 
 class Style(NamedTuple):
@@ -106,19 +111,26 @@ def pointers(parts: list[Excerpt], further: Sequence[Hit], style: Style) -> list
         for title in part.candidate.passage.path[-1:]
     }
     referred = {
-        target: label
+        target: text
         for part in parts
-        for label, target in part.candidate.passage.references
-        if target not in shown and (_page(target), label) not in titles
-        if mentions_label(part.piece.text, label) and style.can_open(target)
+        for text, target in part.candidate.passage.references
+        if target not in shown and (_page(target), text) not in titles
+        if mentions_label(part.piece.text, text) and style.can_open(target)
     }
     lines = dict(list(referred.items())[:MOST_REFERENCES])
     for hit in (hit for hit in further if hit.candidate.kind != "index"):
         if len(lines) < MOST_POINTERS and (address := style.cite(hit.candidate)) not in shown:
-            label = shortened("".join(_path(hit.candidate, style)[-1:]))
-            if label not in lines.values():
-                lines.setdefault(address, label)
-    return [f"- {label}: {address}" for address, label in lines.items()]
+            title = "".join(_path(hit.candidate, style)[-1:])
+            title = label(hit.candidate, title) if style.names_pages else shortened(title)
+            if title not in lines.values():
+                lines.setdefault(address, title)
+    return [f"- {title}: {address}" for address, title in lines.items()]
+
+
+def label(candidate: Candidate, heading: str) -> str:
+    """What a pointer to its section is called."""
+    is_common = heading in _IN_MANY_PAGES and candidate.kind != "api"
+    return shortened(f"{candidate.title} > {heading}" if is_common else heading)
 
 
 def _page(address: str) -> str:

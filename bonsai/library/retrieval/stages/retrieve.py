@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from bonsai.library.retrieval.indexes import PassageIndex
-from bonsai.library.retrieval.questions.question import Question
+from bonsai.library.retrieval.questions.question import Question, is_identifier
 from bonsai.library.retrieval.questions.term_weights import suggested, weighted
 from bonsai.store.index.shortlist import Corpus, TermGroup, corpus, shortlist
 
@@ -18,7 +18,10 @@ _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 _LEAST_SUGGESTED = 0.06
 """A suggested term with less weight than this helps to rank, but is not searched for."""
 _FOR_A_SIDE = 6
-"""How many passages each side of a comparison adds. Its own entry seldom has the other side."""
+"""How many passages a name among keywords adds, or a side of a comparison.
+
+Its own entry seldom has the other words.
+"""
 MOST_INDEXES = 24
 """Of more than this many, those that have the least of the question are not searched."""
 
@@ -54,7 +57,9 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -
     least = _NEAR_BEST * max(scores.values(), default=0) * question.is_short
     best[_LEAST_PASSAGES:] = [place for place in best[_LEAST_PASSAGES:] if scores[place] >= least]
     sides = [each.term for each in question.terms if each.word.strip("`()?") in question.compared]
-    for term, number in product(sides, likeliest):
+    if question.is_short and not question.is_name:
+        sides += [each.term for each in question.terms if is_identifier(each.word)][:1]
+    for term, number in product(dict.fromkeys(sides), likeliest):
         index, known = indexes[number], parts[number]
         alone = [TermGroup([term], 1)]
         search = partial(shortlist, groups=alone, known=known, where=index.where, limit=_FOR_A_SIDE)

@@ -8,6 +8,7 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.symbol_features import own_name
 from bonsai.text.terms import terms
 
+_SYNOPSIS = terms("synopsis") + " "
 _LONGEST_COMMAND = 60
 """In characters of a page's title."""
 
@@ -16,6 +17,11 @@ def names_page(question: Question, candidate: Candidate) -> bool:
     """Whether the question has half of the title, as "rebase onto" has of `git-rebase`."""
     title = terms(candidate.title[:_LONGEST_COMMAND]).split()
     return 2 * len({each.term for each in question.terms}.intersection(title)) >= len(title) > 0
+
+
+def is_synopsis(candidate: Candidate) -> bool:
+    """Whether it starts the grammar of a command."""
+    return candidate.passage.opens and candidate.fields.heading == _SYNOPSIS
 
 
 def named_entry(question: Question, hits: Sequence[Hit]) -> Candidate | None:

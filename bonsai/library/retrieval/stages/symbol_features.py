@@ -53,7 +53,8 @@ def own_name(candidate: Candidate) -> str:
 def defines(candidate: Candidate, names: Sequence[str]) -> bool:
     text = candidate.passage.piece.text
     found = defined_names(text) if any(name in text for name in names) else ()
-    return any(each.rpartition(".")[2] in names for each in found)
+    bare = (re.split(r"[ =\[]", each)[0] for each in found)
+    return any(each.rpartition(".")[2] in names for each in bare)
 
 
 @lru_cache(maxsize=1024)

@@ -17,11 +17,11 @@ _MOST_PAGES = 4
 
 
 def titled_pages(indexes: Sequence[PassageIndex], question: Question) -> list[Place]:
-    """The first word may be the product's name, which a title leaves out."""
+    """The first word may be the product's name, which a title leaves out, or a title by itself."""
     own = [each.term for each in question.terms]
     if not 0 < len(own) <= MOST_TERMS or len(indexes) > MOST_INDEXES:
         return []
-    titles = [title_term(each) for each in (own, own[1:]) if each]
+    titles = [title_term(each) for each in (own, own[1:], own[:1]) if each]
     search = partial(having_any, terms=titles, limit=_MOST_PAGES)
     return [
         (number, row, place)

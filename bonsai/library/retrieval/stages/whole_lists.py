@@ -11,6 +11,7 @@ from operator import attrgetter
 from bonsai.library.retrieval.questions.question import Question
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.excerpts import Excerpt, unique, whole
+from bonsai.library.retrieval.stages.features import WEIGHTS
 from bonsai.library.retrieval.stages.ordering import within
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.markdown.units import SENTENCE_BREAK, ends_in_colon
@@ -25,6 +26,7 @@ _LONGEST_LIST = 1100
 _LONGEST_LEAD_IN = 200
 _FOR_EACH_STEP, _GAP = 0.3, 4
 """What a list loses for each passage between it and a hit, and how far below the best it may be."""
+_BY_ITS_HEADING = 4
 _MOST_HITS = 20
 _WHOLE_QUESTION = 0.9
 
@@ -35,7 +37,9 @@ def with_whole_list(question: Question, shown: list[Excerpt], hits: Sequence[Hit
     if question.listed:
         called = [each for each in _lists(hits) if _is_asked_for(each, question)]
         first = max(called, key=lambda each: _score(each, hits), default=[])
-        if first and _score(first, hits) >= best.score - _GAP:
+        # The list is often in a chapter that lacks the qualified name of its function.
+        least = best.score - _GAP - WEIGHTS.qualified * best.features.qualified
+        if first and _score(first, hits) >= least:
             # A section may divide its list into several.
             section = first[0].candidate.section
             found = [hit for each in called if each[0].candidate.section == section for hit in each]
@@ -96,14 +100,14 @@ def _is_asked_for(run: list[Hit], question: Question) -> bool:
 
 
 def _score(run: list[Hit], hits: Sequence[Hit]) -> float:
-    """That of the best passage in it or near it."""
+    """That of the best passage in it or near it, and more if its heading is like the question."""
     first, last = run[0].candidate, run[-1].candidate
     near = (
         hit.score - _FOR_EACH_STEP * max(first.number - one.number, one.number - last.number, 0)
         for hit in hits[:_MOST_HITS]
         if _is_beside(one := hit.candidate, first)
     )
-    return max(near, default=-inf)
+    return max(near, default=-inf) + _BY_ITS_HEADING * run[0].features.entry
 
 
 def _is_beside(one: Candidate, other: Candidate) -> bool:
