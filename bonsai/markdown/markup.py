@@ -19,7 +19,10 @@ _BLOCK_ENDS = {"/" + kind for kind in _BLOCKS}
 # At the start of a line and without its brackets, such a label would open a block.
 _MARKER_LABEL = re.compile(r"\s*(?:#+\s|>|```|~~~|<|(?:[-+*=_#]+|\d+[.)])\s*$)")
 _FOLDED_SOURCE = re.compile(r"`{3,}\S* folded-source\r?\n")
-_BADGE = r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/(?!badge/)|//.*/badge\.svg"
+_BADGE = (
+    r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/(?!badge/)"
+    r"|//.*/badge(\.svg|/?\?|/?$)"
+)
 """An image that a service draws anew. One under `/badge/` says a fixed thing, and stays."""
 _SPACES = re.compile(r"[ \t]*")
 _INDENTED_NEXT = re.compile(r"(?:[ \t]*\r?\n)*+(?: {4}|\t)")

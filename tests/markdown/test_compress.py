@@ -22,6 +22,7 @@ FILLER = "Many people enjoy this part of the library a great deal."
         ("At <https://a.test/x>.", "At <https://a.test/x>."),
         ("A\n\n![](logo.png)\n\n[![Yes](y.png)](x) B", "A\n\n[image: Yes] B"),
         ("A\n\n[![npm](//img.shields.io/v)](x)\n[![CI](//ci/badge.svg)](y)\n\nB", "A\n\nB"),
+        ("A\n\n[![Docs](//docs.test/x/badge/?version=latest)](x)\n\nB", "A\n\nB"),
         ("[![Py 3](//img.shields.io/badge/3)](x)", "[image: Py 3]"),
         ("| A |\n|---|\n| [![v](//img.shields.io/v)](x) |", "| A |\n|---|\n| [image: v] |"),
         ("A ![Beta](//img.shields.io/beta) B", "A [image: Beta] B"),
