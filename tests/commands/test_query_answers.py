@@ -553,3 +553,23 @@ def test_a_pointer_to_a_common_heading_names_its_page(user):
     user.note(URL, "# Firing\n\n## Damper\n\nThe damper controls the draught.")
     user.note(f"{URL}/vent", f"# VENT\n\n## Notes\n\n{FILLER}Check the damper.")
     assert f"- VENT > Notes: {URL}/vent#notes" in ask(user, "damper")["content"]
+
+
+def test_a_table_of_contents_does_not_lead(user):
+    items = "".join(f"  - Unload {each} safely\n" for each in ("hot pots", "a kiln", *"abcde"))
+    user.note(f"{URL}/all", f"# Kiln\n\n- Unload a hot kiln\n{items}")
+    user.note(URL, "# Cooling\n\nWait a day, and then you can unload a kiln that was hot safely.")
+    assert ask(user, "how do I safely unload a hot kiln")["passages"][0]["url"] == URL
+
+
+def test_a_shortened_heading_keeps_the_class_of_a_member(user):
+    title = "The reference for every part of the kiln, and for its controller"
+    entries = "### `class kiln.Oven` {#kiln.Oven}\n\n#### `peak` {#kiln.Oven.peak}\n\nHow hot."
+    user.note(URL, f"# {title}\n\n## Objects that hold a load of pots\n\n{entries}")
+    assert ask(user, "Oven.peak")["content"].startswith(f"## {title} > … > Oven.peak\n")
+
+
+@pytest.mark.parametrize("prompt", ["Extract cone steps", "explain the cone steps"])
+def test_a_short_prompt_s_verb_is_no_keyword(user, prompt):
+    user.note(URL, "# Firing\n\n## Fans\n\nExtract fumes. Explain it.\n\n## Cones\n\nCone steps.")
+    assert user.json("show", URL, "--query", prompt).data["anchors"] == ["cones"]

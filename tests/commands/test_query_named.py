@@ -179,3 +179,18 @@ def test_keywords_that_start_with_a_command_get_its_page_and_synopsis(user):
     data = ask(user, "FIRE all pots in rack")
     assert data["passages"][0]["url"] == URL
     assert "FIRE { LOAD0" in data["content"]
+
+
+@pytest.mark.parametrize("name", ["--hold-peak-heat", "hold_peak"])
+def test_an_option_that_is_typed_with_spaces_is_shown(user, name):
+    others = options(*(f"--vent{n}" for n in range(30)))
+    text = f"It can hold the peak heat, as peak heat is easy to hold. {FILLER * 3}"
+    user.note(URL, f"# kiln_run\n\n{text}\n\n## Options\n\n{others}- `{name}`: Soaks.\n{others}")
+    assert f"- `{name}`: Soaks." in ask(user, "kiln_run hold peak heat")["content"]
+
+
+def test_a_keyword_that_the_name_s_entry_lacks_brings_a_passage_with_both(user):
+    user.note(URL, f"# API\n\n## `kiln.on_cool(call)`\n\nRuns it later. {FILLER}")
+    user.note(f"{URL}/t", f"# Tools\n\n{FILLER}In a test, `kiln.on_cool()` never runs.")
+    user.note(f"{URL}/u", "# Test\n\nA test is a test.")
+    assert "never runs" in ask(user, "kiln.on_cool test")["content"]

@@ -104,7 +104,7 @@ def _count(db: Connection, size: int, length: int) -> None:
     db.execute("UPDATE totals SET passages = passages + ?, length = length + ?", [size, length])
 
 
-PASSAGES = IndexSpec("passages", 27, _SCHEMA, _add, _remove, full_text="terms")
+PASSAGES = IndexSpec("passages", 28, _SCHEMA, _add, _remove, full_text="terms")
 """Raise the version with any change to passages, terms or marks: removing a page repeats them."""
 
 

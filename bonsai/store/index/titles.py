@@ -9,7 +9,10 @@ from bonsai.text.terms import terms
 
 MOST_TERMS = 5
 """Nobody types a longer title."""
-_SUBJECT = re.compile(r"(?:(?:Chapter )?[A-Z\d]{1,2}(?:\.\d+)*\.\s)?(.{0,80}?)(?:\s[—–|<]|\s-\s|$)")
+_SUBJECT = re.compile(
+    r"(?:(?:Chapter )?[A-Z\d]{1,2}(?:\.\d+)*\.\s)?([a-z]\S{0,40}(?=\s-\s)|.{0,80}?(?=\s[—–|<]|$))"
+)
+"""A hyphen ends it only after a command's name, since "Tutorial - Models" is about models."""
 
 
 def subject(title: str, product: str) -> set[str]:

@@ -11,7 +11,7 @@ MOST_WORDS = 200
 _PUNCTUATION = "\"'`()[]{}<>,;:?!."
 _BEFORE_A_NAME = ("in", "with", "using", "does", "from")
 _NOTHING = (0, 0)
-_RUNTIME = r"(?<![^\s`])(?:python3?|node|deno|bun) +(?=[\w./-]{1,80}\.(?:py|[cm]?[jt]s) +[\w-])"
+_RUNTIME = r"(?<![^\s`])python3? +(?=(?:\./)?(?:manage|setup)\.py\b)"
 
 
 class Mention(NamedTuple):
@@ -25,8 +25,8 @@ class Mention(NamedTuple):
 
 
 def without_runtime(question: str) -> str:
-    """`python manage.py migrate` asks about the script, which may be any library's."""
-    return re.sub(_RUNTIME, "", question) if "." in question else question
+    """`python manage.py migrate` asks about the script, which another library documents."""
+    return re.sub(_RUNTIME, "", question) if ".py" in question else question
 
 
 def find(available: Available, question: str) -> list[Mention]:

@@ -43,12 +43,8 @@ provide quote regarding related relevant return say section show specific specif
 summarize summary tell them these they those verbatim want
 """
 """In a prompt, these tell a model what to do with a page, and say nothing of its subject."""
-_INSTRUCTS = (
-    r"(summari[sz]e|please|(tell|give) (me|us|all|a summary)|(extract|explain|describe)"
-    r"( (the|an?|all|any|each|every\w*|this|these|how|what|when|why|which)\b|( \S+){6}))"
-    r"(?!\w)"
-)
-"""With only a few keywords after it, such a verb is a name: `explain analyze buffers`."""
+_INSTRUCTS = r"(extract|summari[sz]e|please|explain|describe|(tell|give) (me|us|all|a summary))\b"
+_OBJECTS = ("a", "an", "the", "all", "any", "every", "this", "how", "what", "when", "why", "which")
 _ALWAYS_GRAMMAR = ("a", "an", "the", "of", "to", "versus", "vs")
 """Even among a few keywords, these name nothing."""
 _GRAMMAR = {*map(stem, _GRAMMAR_WORDS.split())}
@@ -143,8 +139,7 @@ class Question(NamedTuple):
 def parse_question(text: str, *, code: bool = False) -> Question:
     chunks = without_values(clean(text).strip()).split()[:_MOST_WORDS]
     words = [chunk.strip(MARKS).lower() for chunk in chunks]
-    may_instruct = len(words) > 2 and not chunks[0].isupper()
-    instructs = may_instruct and bool(re.match(_INSTRUCTS, " ".join(words)))
+    instructs = len(words) > 2 and _instructs(chunks[0], words)
     is_prompt = instructs or len(words) >= _SHORTEST_PROMPT
     kinds = {
         kind for kind, signs in _KIND_WORDS.items() if not set(signs.split()).isdisjoint(words)
@@ -172,6 +167,14 @@ def parse_question(text: str, *, code: bool = False) -> Question:
     alike = {each.term: each.synonyms for each in terms}
     suggested |= suggested_terms(weights, alike, ignored=_GRAMMAR)
     return question._replace(suggested=suggested, is_task=True)
+
+
+def _instructs(first: str, words: list[str]) -> bool:
+    """In capitals, or in lower case before a few keywords, a verb is a name: `explain analyze`."""
+    if first.isupper() or not re.match(_INSTRUCTS, " ".join(words)):
+        return False
+    is_sentence = first.istitle() or words[1] in _OBJECTS or len(words) > _FEW_WORDS
+    return is_sentence or first not in ("extract", "explain", "describe")
 
 
 def _is_name(chunks: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """Part of stage four: each thing that a question names is shown, wherever it ranks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile
 
@@ -80,7 +80,17 @@ def options(question: Question, best: Hit, hits: Sequence[Hit]) -> list[Excerpt]
         elif (name.isupper() or is_command) and name.upper() not in best.candidate.title.upper():
             # A command's page lists its keywords and flags in a section of their own.
             found += _definition(name.upper(), page) or _definition(f"--{name}", page)
-    return found
+    return [*islice(_spelled_as_words(question, page), 1), *found]
+
+
+def _spelled_as_words(question: Question, page: Sequence[Hit]) -> Iterator[Excerpt]:
+    """The item for `--exclude-table-data` or `attach_file`, which was typed with spaces."""
+    words = question.text.split() if question.is_short else []
+    for size in (3, 2):
+        for run in (words[start : start + size] for start in range(len(words) - size + 1)):
+            if all(map(str.isalpha, run)):
+                flag, name = "--" + "-".join(run), "_".join(run)
+                yield from _definition(flag, page) or _definition(name, page)
 
 
 def _elsewhere(name: str, best: Hit, hits: Sequence[Hit]) -> list[Hit]:

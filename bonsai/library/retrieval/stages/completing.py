@@ -12,7 +12,7 @@ from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.subjects import is_synopsis, refers_to
 from bonsai.markdown.records import split_code, split_signature
 
-_EXAMPLE_COVERAGE = 0.8
+_EXAMPLE_COVERAGE, _MORE_COVERAGE = 0.8, 0.1
 _LEADING = 3
 """Code in one of this many first passages is likely to be on the subject."""
 _SHORT_ENTRY = 3
@@ -53,6 +53,15 @@ def with_synopsis(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     own = (hit for hit in hits if hit.candidate.page == best.candidate.page)
     found = (whole(hit) for hit in own if is_synopsis(hit.candidate))
     return unique([best, *islice(found, 1), *shown[1:]])
+
+
+def with_keywords(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
+    """A name's own entry may say nothing of the keywords beside it, as in `on_commit testing`."""
+    if question.is_name or not (question.names and question.is_short):
+        return shown
+    least = max(part.hit.features.coverage for part in shown) + _MORE_COVERAGE
+    fuller = (hit for hit in hits if hit.features.coverage >= least and not hit.features.noise)
+    return unique([*shown, *map(whole, islice(fuller, 1))])
 
 
 def with_prose(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:

@@ -63,7 +63,12 @@ def cut_off(question: Question, hits: Sequence[Hit], confidence: Confidence, bri
     relevant = [] if confidence.match == "none" else list(_distinct(_relevant(hits)))
     if not relevant:
         return Kept([], [])
-    telling = [relevant[0], *filterfalse(_only_announces, relevant[1:])]
+    # A table of contents has many of a question's words, and answers only one that wants a list.
+    leading = (
+        relevant if question.listed or question.is_name else filterfalse(_is_outline, relevant)
+    )
+    best = next(iter(leading), relevant[0])
+    telling = [best, *(hit for hit in relevant if hit is not best and not _only_announces(hit))]
     ordered = by_worth(telling, "changes" in question.kinds)
     shown = ordered
     product = confidence.product
@@ -99,6 +104,7 @@ def _completed(
     shown = asked_for.with_entries(question, shown, hits)
     shown = asked_for.with_options(question, shown, options)
     shown = asked_for.with_definition(question, shown, hits)
+    shown = completing.with_keywords(question, shown, hits)
     shown = with_whole_list(question, shown, hits)
     is_about_options = options and question.names
     if needs_example and not is_about_options:
@@ -115,11 +121,16 @@ def _only_announces(hit: Hit) -> bool:
     text = hit.candidate.passage.piece.text.strip()
     if hit.features.stub and not hit.features.entry and is_menu(text):
         return True
-    lines = text.count("\n") + 1
-    if lines >= _SHORTEST_OUTLINE and "  - " in text and not hit.candidate.passage.piece.has_code:
-        return 2 * len(re.findall(_OUTLINE_ITEM, text)) > lines
-    is_see_also = hit.candidate.fields.heading == " see also " and lines == 1
-    return is_lead_in(text) or is_see_also or (text.startswith("#") and lines == 1)
+    is_title = text.startswith("#") or hit.candidate.fields.heading == " see also "
+    return _is_outline(hit) or is_lead_in(text) or (is_title and "\n" not in text)
+
+
+def _is_outline(hit: Hit) -> bool:
+    piece = hit.candidate.passage.piece
+    lines = piece.text.strip().count("\n") + 1
+    if lines < _SHORTEST_OUTLINE or "  - " not in piece.text or piece.has_code:
+        return False
+    return 2 * len(re.findall(_OUTLINE_ITEM, piece.text)) > lines
 
 
 def _relevant(hits: Sequence[Hit]) -> Iterator[Hit]:

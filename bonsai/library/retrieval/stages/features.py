@@ -36,7 +36,7 @@ class Features(NamedTuple):
     titled: float
     """The same for the title of its page, as `docker node ls` names the page "node ls".
 
-    It is 1 if a few keywords start with the whole title, and more if they say just the same.
+    It is 1 if keywords start with the title as code or in capitals, and more if they are just that.
     """
     addressed: float
     """Whether the question is its heading and words from those above, as "with template tag" is."""

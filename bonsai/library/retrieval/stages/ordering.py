@@ -23,8 +23,8 @@ _MOST_SPLIT = 12
 _COST_WEIGHT = 1.25
 _REPEAT_WEIGHT, _BY_CHANCE = 6, 0.3
 """What an entry loses by repeating better ones, and how much of it may do so by chance."""
-_IN_THE_BEST_SECTION, _VERSION_REMARKS = 0.3, -3
-"""What a part gains by being there, and by being only lines such as "Changed in version 3.5"."""
+_BEST_SECTION_GAIN, _HISTORY_LOSS = 0.3, 3
+"""For a part in the best passage's section, and one that starts as "Changed in version 3.5"."""
 
 
 def by_worth(hits: Sequence[Hit], wants_changes: bool) -> list[Excerpt]:
@@ -36,19 +36,15 @@ def by_worth(hits: Sequence[Hit], wants_changes: bool) -> list[Excerpt]:
     for place, (hit, repeated) in enumerate(others, 1):
         loss = _REPEAT_WEIGHT * max(repeated - _BY_CHANCE, 0)
         parts = split(hit) if place < _MOST_SPLIT else [whole(hit)]
-        gain = _IN_THE_BEST_SECTION * (hit.candidate.section == hits[0].candidate.section)
+        gain = _BEST_SECTION_GAIN * (hit.candidate.section == hits[0].candidate.section)
         for number, part in enumerate(parts):
-            is_aside = not wants_changes and _is_version_remarks(part)
-            parts[number] = part._replace(score=part.score + gain + _VERSION_REMARKS * is_aside)
+            is_history = bool(re.match(VERSION_REMARK, part.piece.text)) and not wants_changes
+            parts[number] = part._replace(score=part.score + gain - _HISTORY_LOSS * is_history)
         for part in sorted(parts, key=lambda part: -_worth(part, HEADING_TOKENS)):
             ceiling = ceilings.setdefault(hit.candidate.section, _worth(part, HEADING_TOKENS))
             ranked.append((min(_worth(part, _MARK_TOKENS), ceiling) - loss, part))
     ranked.sort(key=itemgetter(0), reverse=True)
     return [whole(hits[0]), *(part for _, part in ranked)]
-
-
-def _is_version_remarks(part: Excerpt) -> bool:
-    return bool(re.match(VERSION_REMARK, part.piece.text.strip()))
 
 
 def _worth(part: Excerpt, overhead: int) -> float:

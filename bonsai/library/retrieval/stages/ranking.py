@@ -6,7 +6,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from bonsai.library.retrieval.meaning.rankers import Similarity
-from bonsai.library.retrieval.questions.question import Question
+from bonsai.library.retrieval.questions.question import Question, is_identifier
 from bonsai.library.retrieval.questions.term_weights import weighted
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.features import Features, score, score_with_meaning
@@ -88,7 +88,9 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     suggestions = suggestion_shares(question.suggested, candidates)
     titles = {(each.title, each.fields.product) for each in candidates if each.kind != "api"}
     is_keywords = question.is_short and not question.is_name
-    titled = {each: _titled(own, *each, is_keywords) for each in titles}
+    first = question.text.partition(" ")[0]
+    may_be_command = is_keywords and (first.isupper() or is_identifier(first))
+    titled = {each: _titled(own, *each, may_be_command) for each in titles}
     is_name, names = question.is_name, question.names
     message, top_level = question.message, question.top_level_names
     typed = names[0] if is_name and names and "." not in question.text else ""
@@ -245,13 +247,13 @@ def _share_in_a_sentence(body: str, found: list[_Mention]) -> float:
     return max(_share(above + each) for each in sentences if each)
 
 
-def _titled(own: dict[str, float], title: str, product: str, is_keywords: bool) -> float:
+def _titled(own: dict[str, float], title: str, product: str, may_be_command: bool) -> float:
     """Either may leave out the product's name. A partial match says little, and a full one much."""
     named = {f" {term} " for term in subject(title, product)}
     if not (shared := len(named.intersection(own))):
         return 0
     share = shared / len(named) * shared / sum(term not in product for term in own)
-    leads = is_keywords and named == {*islice(own, len(named))}
+    leads = may_be_command and named == {*islice(own, len(named))}
     return max(share**2 + (share == 1), leads)
 
 

@@ -71,7 +71,11 @@ def _heading(group: list[Excerpt], style: Style) -> list[str]:
         if opens or (not (group[0].start or group[0].is_adrift) and len(own) <= _SHORT_SIGNATURE):
             path[-1] = own
     if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
-        path = [path[0], "…", path[-1]]
+        owner, name = ["", *candidate.passage.anchor.split(".")][-2:]
+        # A member's heading may lack the name of its class.
+        needs_owner = owner.isidentifier() and owner in path[-2] and path[-1].startswith(name)
+        shown_as = f"{owner}.{path[-1]}" if needs_owner else path[-1]
+        path = [path[0], "…", shown_as]
     return ["## " + " > ".join(path)] if path else []
 
 
