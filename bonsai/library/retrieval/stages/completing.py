@@ -25,7 +25,9 @@ _PARTS_OF_A_PROMPT = 3
 def with_own_entry(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """After a part of an API entry comes its start, or for a name all of a short entry."""
     best = shown[0].candidate
-    if best.kind != "api" and not split_signature(best.passage.heading)[1]:
+    heading = best.passage.heading
+    is_headed_by_name = question.is_name and not set(question.names).isdisjoint(heading.split())
+    if best.kind != "api" and not (is_headed_by_name or split_signature(heading)[1]):
         return shown
     is_whole = question.is_name and best.in_section <= _SHORT_ENTRY
     own = [hit for hit in hits if hit.candidate.section == best.section]
