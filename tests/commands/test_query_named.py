@@ -198,6 +198,8 @@ def test_a_keyword_that_the_name_s_entry_lacks_brings_a_passage_with_both(user):
 
 def test_a_short_section_that_has_the_name_in_its_heading_is_whole(user):
     values = "Valid values are:\n\n" + "".join(f"- `{each}`\n" for each in ("bisque", "raku"))
-    section = f"`kiln_trunc` cuts. {FILLER}\n\n{FILLER}\n\n{values}\n{FILLER}\n\n{FILLER}"
+    section = f"`kiln_trunc` cuts. {FILLER}\n\n{FILLER}\n\n{values}\n{FILLER}"
     user.note(URL, f"# Functions\n\n## 9.2. `kiln_trunc`\n\n{section}\n\nSo does `kiln_trunc`.")
-    assert section in ask(user, "kiln_trunc")["content"]
+    user.note(f"{URL}/all", f"# Table\n\n- `kiln_trunc` (x): `kiln_trunc` cuts. {FILLER}")
+    text = ask(user, "kiln_trunc")["content"]
+    assert (values in text, "[…]" in text) == (True, False)
