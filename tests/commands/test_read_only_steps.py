@@ -30,7 +30,7 @@ def test_the_step_after_a_miss_answers_the_request(user, web, words, wanted):
 def test_a_download_that_could_not_be_kept_is_left_to_a_person(user):
     pytest.importorskip("bonsai_packages")
     (user.project / "requirements.txt").write_text("widget==1.0")
-    for words in (["api", "widget.spin"], ["query", "spin", "--lib", "widget@2.0"]):
+    for words in (["api", "spin", "--lib", "widget"], ["query", "spin", "--lib", "widget@2.0"]):
         assert user.json(*words).envelope["next"]["who"] == "agent"
         step = user.json(*words, "--read-only").envelope["next"]
         assert (step["who"], "outside read-only mode" in step["do"]) == ("person", True)
