@@ -23,7 +23,7 @@ _BADGE = (
     r"//(img\.shields\.io|(\w+\.)?badgen\.net|badge\.fury\.io)/(?!badge/)"
     r"|//.*/badge(\.svg|/?\?|/?$)"
 )
-"""An image that a service draws anew. One under `/badge/` says a fixed thing, and stays."""
+"""An image that a service draws anew. A shield whose path starts with `/badge/` is fixed text."""
 _SPACES = re.compile(r"[ \t]*")
 _INDENTED_NEXT = re.compile(r"(?:[ \t]*\r?\n)*+(?: {4}|\t)")
 

@@ -74,6 +74,12 @@ def split_signature(title: str) -> tuple[str, str]:
     return (name, bracket + rest) if is_signature else (title, "")
 
 
+def split_owner(qualified: str) -> tuple[str, str]:
+    """`Queue` and `put`, for `asyncio.Queue.put`. A name with no dot has an empty owner."""
+    owner, name = ["", *qualified.split(".")][-2:]
+    return owner, name
+
+
 def is_prose(title: str) -> bool:
     """Whether it is a phrase such as "Locking with `lock()`", and not a name or signature."""
     words = re.sub(r"\(.*\)", "", title.replace("()", "")).lower().split()

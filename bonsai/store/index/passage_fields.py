@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bonsai.markdown.deprecation import is_deprecated_entry
-from bonsai.markdown.records import Passage, split_code, split_signature
+from bonsai.markdown.records import Passage, split_code, split_owner, split_signature
 from bonsai.markdown.units import ends_in_colon, is_menu
 from bonsai.store.entry import Entry
 from bonsai.store.index.page_kinds import REFERENCE, PageKind, page_kind, section_kind
@@ -125,7 +125,7 @@ def defined_names(text: str) -> list[str]:
 
 def _qualified(anchor: str, heading: str) -> str:
     """The term for `Queue.put`, from the anchor of an entry whose heading says only `put`."""
-    owner, name = ["", *anchor.split(".")][-2:]
+    owner, name = split_owner(anchor)
     if not (owner.isidentifier() and name.isidentifier() and heading.split()[-1:] == [name]):
         return ""
     return "".join(f" {term}" for term in terms(f"{owner}.{name}").split() if is_dotted(term))
@@ -133,7 +133,7 @@ def _qualified(anchor: str, heading: str) -> str:
 
 def symbol_terms(qualified: str) -> str:
     """The terms of a symbol's last part, and of that with its owner. The rest is only context."""
-    owner, name = ["", *qualified.split(".")][-2:]
+    owner, name = split_owner(qualified)
     return terms(name) + _qualified(f"{owner}.{name}", name)
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.support.answers import FILLER
 from tests.support.handbook import empty_library
 
 SITE = "https://docs.kiln.test"
 SOURCE = f"{SITE}/kiln/oven.py"
-FILLER = "The glaze settles while the clay rests on the rack overnight. " * 8
 
 
 @pytest.fixture

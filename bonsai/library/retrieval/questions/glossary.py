@@ -20,6 +20,7 @@ _MOST_CONCEPTS = 12
 _RARE, _COMMON = 60, 8600
 """In concepts. A word tells the most if this few have it, and nothing if this many do."""
 _SYNONYM = 0.5
+"""What a concept gains by having only a synonym, beside having the word itself."""
 _EVEN_ODDS, _SHARPNESS = 0.26, 7
 """A concept with this share of the question is as likely as none, and its odds grow this fast."""
 _NEXT_TERM = 0.75

@@ -108,6 +108,11 @@ class Question(NamedTuple):
         return len(self.text.split()) <= _FEW_WORDS
 
     @property
+    def is_few_keywords(self) -> bool:
+        """Whether it is short, and has more than names in it."""
+        return self.is_short and not self.is_name
+
+    @property
     def is_vague(self) -> bool:
         """Whether it is a sentence with nothing but grammar in it, such as "how do I do it"."""
         is_everyday = all(each.term in _GRAMMAR or each.term in _LIGHT for each in self.terms)

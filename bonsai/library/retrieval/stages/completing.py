@@ -59,7 +59,7 @@ def with_synopsis(shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
 
 def with_keywords(question: Question, shown: list[Excerpt], hits: Sequence[Hit]) -> list[Excerpt]:
     """A name's own entry may say nothing of the keywords beside it, as in `on_commit testing`."""
-    if question.is_name or not (question.names and question.is_short):
+    if not (question.is_few_keywords and question.names):
         return shown
     least = max(part.hit.features.coverage for part in shown) + _MORE_COVERAGE
     fuller = (hit for hit in hits if hit.features.coverage >= least and not hit.features.noise)

@@ -8,7 +8,7 @@ from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.excerpts import Excerpt
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.render import label
-from bonsai.markdown.records import split_signature
+from bonsai.markdown.records import split_owner, split_signature
 from bonsai.markdown.units import ends_in_colon, first_sentence
 from bonsai.store.index.passage_fields import VERSION_REMARK
 from bonsai.store.trust import is_suspicious
@@ -88,7 +88,7 @@ def _name(candidate: Candidate) -> str:
     if candidate.kind == "api":
         return ".".join(name.split(".")[1:][-2:]) or name
     name = name.removeprefix("class ")
-    owner, last = ["", *candidate.passage.anchor.split(".")][-2:]
+    owner, last = split_owner(candidate.passage.anchor)
     if last == name and owner.isidentifier():
         return f"{owner}.{name}"
     return name if " " not in name and (parameters or is_identifier(name)) else ""

@@ -1,4 +1,4 @@
-"""Part of stage five: an entry such as `interface Options` says nothing without its members."""
+"""Part of stage five: a line that names the members of the class or type that was asked for."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -12,7 +12,7 @@ from bonsai.library.retrieval.stages.cutoff import Kept
 from bonsai.library.retrieval.stages.ranking import Hit
 from bonsai.library.retrieval.stages.subjects import named_entry
 from bonsai.library.retrieval.stages.symbol_features import own_name
-from bonsai.markdown.records import split_signature
+from bonsai.markdown.records import split_owner, split_signature
 from bonsai.steps import Step
 from bonsai.text.sanitize import one_line
 
@@ -34,7 +34,7 @@ def other_members(question: Question, kept: Kept, hits: Sequence[Hit]) -> list[s
 def _in_short(member: Candidate, with_parameters: bool) -> str:
     parameters = split_signature(member.passage.heading)[1]
     is_spelled_out = with_parameters and len(parameters) <= _LONGEST_PARAMETERS
-    name = member.passage.anchor.rpartition(".")[2]
+    _, name = split_owner(member.passage.anchor)
     return name + parameters * is_spelled_out
 
 

@@ -48,12 +48,13 @@ def following(indexes: Sequence[PassageIndex], entry: Candidate) -> list[Candida
 def page_start(
     indexes: Sequence[PassageIndex], one: Candidate, count: int = _AT_THE_START
 ) -> list[Candidate]:
+    """The first passages of this one's page."""
     return _in_page(indexes, one, range(count))
 
 
 def synopsis(indexes: Sequence[PassageIndex], best: Candidate) -> list[Candidate]:
     """The grammar at the top of this passage's page, if that is the page of a command."""
-    top = _in_page(indexes, best, range(_ABOVE_THE_SYNOPSIS + 1))
+    top = page_start(indexes, best, _ABOVE_THE_SYNOPSIS + 1)
     return [each for each in top if is_synopsis(each)][:1]
 
 

@@ -19,13 +19,7 @@ from bonsai.library.retrieval.stages.symbol_features import (
     named,
 )
 from bonsai.markdown.records import is_prose
-from bonsai.store.index.passage_fields import (
-    CODE_WEIGHT,
-    HEADING_WEIGHT,
-    Fields,
-    dilution,
-    stub,
-)
+from bonsai.store.index.passage_fields import CODE_WEIGHT, HEADING_WEIGHT, Fields, dilution, stub
 from bonsai.store.index.shortlist import Corpus
 from bonsai.store.index.titles import subject
 from bonsai.text.terms import is_dotted, terms
@@ -87,7 +81,7 @@ def rank(question: Question, candidates: Sequence[Candidate], corpus: Corpus) ->
     sections, pages = _group_scores(candidates, mentions)
     suggestions = suggestion_shares(question.suggested, candidates)
     titles = {(each.title, each.fields.product) for each in candidates if each.kind != "api"}
-    is_keywords = question.is_short and not question.is_name
+    is_keywords = question.is_few_keywords
     first = question.text.partition(" ")[0]
     may_be_command = is_keywords and (first.isupper() or is_identifier(first))
     titled = {each: _titled(own, *each, may_be_command) for each in titles}

@@ -73,7 +73,7 @@ def with_referred(question: Question, hits: list[Hit]) -> list[Hit]:
 
 def with_call(question: Question, hits: list[Hit]) -> list[Hit]:
     """In `iterator chunk_size`, the plain word is a name too, if its entry takes that parameter."""
-    if question.is_name or not (question.names and question.is_short):
+    if not (question.is_few_keywords and question.names):
         return hits
     words = set(question.text.split()).difference(question.names)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bonsai.library.retrieval.stages.candidates import Candidate
 from bonsai.library.retrieval.stages.excerpts import Excerpt
 from bonsai.library.retrieval.stages.ranking import Hit
-from bonsai.markdown.records import CUT, join, mentions_label, split_signature
+from bonsai.markdown.records import CUT, join, mentions_label, split_owner, split_signature
 from bonsai.markdown.units import is_lead_in
 
 MOST_POINTERS, MOST_REFERENCES = 3, 2
@@ -71,7 +71,7 @@ def _heading(group: list[Excerpt], style: Style) -> list[str]:
         if opens or (not (group[0].start or group[0].is_adrift) and len(own) <= _SHORT_SIGNATURE):
             path[-1] = own
     if len(path) > 2 and sum(map(len, path)) > _LONGEST_PATH:
-        owner, name = ["", *candidate.passage.anchor.split(".")][-2:]
+        owner, name = split_owner(candidate.passage.anchor)
         # A member's heading may lack the name of its class.
         needs_owner = owner.isidentifier() and owner in path[-2] and path[-1].startswith(name)
         shown_as = f"{owner}.{path[-1]}" if needs_owner else path[-1]

@@ -17,7 +17,7 @@ _LEAST_PASSAGES, _NEAR_BEST = 16, 0.8
 """For a few keywords, a passage after this many must meet this share of what the best one does."""
 _LEAST_SUGGESTED = 0.06
 """A suggested term with less weight than this helps to rank, but is not searched for."""
-_FOR_A_SIDE = 6
+_FOR_A_NAME = 6
 """How many passages a name among keywords adds, or a side of a comparison.
 
 Its own entry seldom has the other words.
@@ -56,13 +56,13 @@ def retrieve(indexes: Sequence[PassageIndex], question: Question, brief: bool) -
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
     least = _NEAR_BEST * max(scores.values(), default=0) * question.is_short
     best[_LEAST_PASSAGES:] = [place for place in best[_LEAST_PASSAGES:] if scores[place] >= least]
-    sides = [each.term for each in question.terms if each.word.strip("`()?") in question.compared]
-    if question.is_short and not question.is_name:
-        sides += [each.term for each in question.terms if is_identifier(each.word)][:1]
-    for term, number in product(dict.fromkeys(sides), likeliest):
+    names = [each.term for each in question.terms if each.word.strip("`()?") in question.compared]
+    if question.is_few_keywords:
+        names += [each.term for each in question.terms if is_identifier(each.word)][:1]
+    for term, number in product(dict.fromkeys(names), likeliest):
         index, known = indexes[number], parts[number]
         alone = [TermGroup([term], 1)]
-        search = partial(shortlist, groups=alone, known=known, where=index.where, limit=_FOR_A_SIDE)
+        search = partial(shortlist, groups=alone, known=known, where=index.where, limit=_FOR_A_NAME)
         best += [(number, row, place) for _, row, place in index.read(search)]
     return Retrieved(whole, best)
 

@@ -27,6 +27,7 @@ _LONGEST_LEAD_IN = 200
 _FOR_EACH_STEP, _GAP = 0.3, 4
 """What a list loses for each passage between it and a hit, and how far below the best it may be."""
 _BY_ITS_HEADING = 4
+"""What a list gains if its heading says the same as the question."""
 _MOST_HITS = 20
 _WHOLE_QUESTION = 0.9
 
